@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ensureElectron } from './electron-runtime.mjs'
+import { inModules, npm, root, run, StepError } from './run.mjs'
+import { APP_PACKAGES, ensureSystemPackages } from './system-packages.mjs'
+
+function checkNodeVersion() {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
+  if (major < 20 || (major === 20 && minor < 19)) {
+    throw new StepError(`Belay needs Node 20.19 or later; this is ${process.versions.node}.`)
+  }
+}
+
+function ensureDependencies() {
+  const stamp = inModules('.belay-lockfile-hash')
+  const lockfileHash = () =>
+    createHash('sha256')
+      .update(readFileSync(join(root, 'package-lock.json')))
+      .digest('hex')
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lockfileHash()) return
+  // `npm ci` would throw away the Electron runtime along with the rest.
+  npm(existsSync(stamp) ? ['install', '--include=dev'] : ['ci', '--include=dev'])
+  writeFileSync(stamp, lockfileHash())
+}
+
+/**
+ * Installs whatever is missing, and returns the path of Electron.
+ * @param {string[]} [extraPackages] Debian packages that the caller needs too
+ */
+export function prepare(extraPackages = []) {
+  checkNodeVersion()
+  ensureSystemPackages([...APP_PACKAGES, ...extraPackages])
+  ensureDependencies()
+  return ensureElectron()
+}
+
+/** @param {string[]} args */
+export function electronVite(args) {
+  run(process.execPath, [inModules('electron-vite', 'bin', 'electron-vite.js'), ...args])
+}
+
+export function build() {
+  electronVite(['build', '--logLevel', 'warn'])
+}
