@@ -1,0 +1,11 @@
+import type { Store } from '../store/index.ts'
+import type { Events } from './events.ts'
+
+/** What every part of the engine is given. */
+export interface EngineContext {
+  dataFolder: string
+  store: Store
+  events: Events
+  /** The person's own environment, as their login shell has it. */
+  environment: () => Promise<Record<string, string>>
+}

@@ -1,0 +1,41 @@
+import { Dialog as Primitive } from 'radix-ui'
+import type { ReactElement, ReactNode } from 'react'
+import styles from './Dialog.module.css'
+
+interface DialogProps {
+  title: string
+  description?: ReactNode
+  width?: number
+  /** Buttons, the confirming one last. */
+  footer?: ReactNode
+  onClose: () => void
+  children?: ReactNode
+}
+
+/** A modal dialog that is open for as long as it is rendered. */
+export function Dialog(props: DialogProps): ReactElement {
+  const { title, description, width = 440, footer, onClose, children } = props
+  return (
+    <Primitive.Root open onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className={styles.overlay} />
+        <Primitive.Content
+          className={styles.dialog}
+          style={{ width }}
+          {...(description ? {} : { 'aria-describedby': undefined })}
+        >
+          <header>
+            <Primitive.Title className={styles.title}>{title}</Primitive.Title>
+            {description && (
+              <Primitive.Description className={styles.description}>
+                {description}
+              </Primitive.Description>
+            )}
+          </header>
+          {children}
+          {footer && <footer className={styles.footer}>{footer}</footer>}
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  )
+}

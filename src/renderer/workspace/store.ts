@@ -1,0 +1,53 @@
+import { create } from 'zustand'
+import { DEFAULT_SETTINGS, type Settings } from '../../shared/settings.ts'
+import type { Project, ThreadSummary } from '../../shared/workspace.ts'
+import { call, on } from '../bridge.ts'
+
+interface Workspace {
+  projects: Record<string, Project>
+  threads: Record<string, ThreadSummary>
+  agentNames: Record<string, string>
+  settings: Settings
+  home: string
+}
+
+/** Main's projects, threads and settings, kept up to date. */
+export const useWorkspace = create<Workspace>(() => ({
+  projects: {},
+  threads: {},
+  agentNames: {},
+  settings: DEFAULT_SETTINGS,
+  home: '',
+}))
+
+const byId = <Row extends { id: string }>(rows: Row[]): Record<string, Row> =>
+  Object.fromEntries(rows.map((row) => [row.id, row]))
+
+const without = <Row extends { id: string }>(rows: Record<string, Row>, id: string) =>
+  byId(Object.values(rows).filter((row) => row.id !== id))
+
+export async function loadWorkspace(): Promise<void> {
+  const { projects, threads, agents, settings, home } = await call('workspace.load', {})
+  useWorkspace.setState({
+    projects: byId(projects),
+    threads: byId(threads),
+    agentNames: Object.fromEntries(agents.map(({ id, name }) => [id, name])),
+    settings,
+    home,
+  })
+}
+
+const update = useWorkspace.setState
+on('project.changed', (project) =>
+  update(({ projects }) => ({ projects: { ...projects, [project.id]: project } })),
+)
+on('project.deleted', ({ projectId }) =>
+  update(({ projects }) => ({ projects: without(projects, projectId) })),
+)
+on('thread.changed', (thread) =>
+  update(({ threads }) => ({ threads: { ...threads, [thread.id]: thread } })),
+)
+on('thread.deleted', ({ threadId }) =>
+  update(({ threads }) => ({ threads: without(threads, threadId) })),
+)
+on('settings.changed', (settings) => update({ settings }))

@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import { id } from '../workspace.ts'
+import { call } from './define.ts'
+
+/** What only the desktop window can do. */
+export const desktopCalls = {
+  /** The thread to show when the page loads, and any trouble at start-up. */
+  'desktop.landing': call({}, z.object({ threadId: id.nullable(), problems: z.array(z.string()) })),
+  /** Which thread is on screen, which decides what is unread and what notifies. */
+  'desktop.viewing': call({ threadId: id.nullable() }),
+  /** Null if the person cancels. */
+  'desktop.pickFolder': call({ title: z.string() }, z.string().nullable()),
+  /** Asks where to save a text. Gives the path, or null if the person cancels. */
+  'desktop.saveText': call(
+    { projectId: id, suggestedName: z.string(), text: z.string() },
+    z.string().nullable(),
+  ),
+  'desktop.copy': call({ text: z.string() }),
+  /** Only http, https and mailto. */
+  'desktop.openLink': call({ url: z.string() }),
+  /** Which of these paths are files in the project, and so can be opened. */
+  'desktop.existingFiles': call(
+    { projectId: id, paths: z.array(z.string()).max(200) },
+    z.array(z.string()),
+  ),
+  'desktop.openInEditor': call({
+    projectId: id,
+    path: z.string(),
+    line: z.number().int().min(1).optional(),
+  }),
+}
+
+export const desktopEvents = {
+  /** Show this thread, and this card if one is named: a notification was clicked, say. */
+  navigate: z.object({ threadId: id, requestId: id.nullable() }),
+  /** Chosen in the application menu. The page handles the shortcuts itself. */
+  command: z.enum(['new-thread', 'open-folder', 'settings', 'find', 'next-waiting']),
+}

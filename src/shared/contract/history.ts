@@ -1,0 +1,3 @@
+export const historyCalls = {}
+
+export const historyEvents = {}

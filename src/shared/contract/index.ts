@@ -1,0 +1,41 @@
+import type { z } from 'zod'
+import { conversationCalls, conversationEvents } from './conversation.ts'
+import { desktopCalls, desktopEvents } from './desktop.ts'
+import { historyCalls, historyEvents } from './history.ts'
+import { threadCalls, threadEvents } from './threads.ts'
+import { workspaceCalls, workspaceEvents } from './workspace.ts'
+
+/** The calls that need no window. */
+export const engineCalls = {
+  ...workspaceCalls,
+  ...threadCalls,
+  ...conversationCalls,
+  ...historyCalls,
+}
+export const calls = { ...engineCalls, ...desktopCalls }
+
+export const events = {
+  ...workspaceEvents,
+  ...threadEvents,
+  ...conversationEvents,
+  ...historyEvents,
+  ...desktopEvents,
+}
+
+export type CallName = keyof typeof calls
+export type Input<Name extends CallName> = z.input<(typeof calls)[Name]['input']>
+export type Output<Name extends CallName> = z.output<(typeof calls)[Name]['output']>
+
+export type EventName = keyof typeof events
+export type Payload<Name extends EventName> = z.output<(typeof events)[Name]>
+export type AppEvent = { [Name in EventName]: { name: Name; payload: Payload<Name> } }[EventName]
+
+/** Errors cross a transport as values, so that their messages arrive as written. */
+export type Reply = { ok: true; value: unknown } | { ok: false; message: string }
+
+/** What every transport offers. */
+export interface Bridge {
+  call(name: string, input: unknown): Promise<Reply>
+  /** Returns a function that ends the subscription. */
+  subscribe(listener: (event: AppEvent) => void): () => void
+}

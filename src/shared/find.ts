@@ -1,0 +1,68 @@
+import { z } from 'zod'
+import type { ActionDetail } from './action-detail.ts'
+import type { Item } from './items.ts'
+import { id } from './workspace.ts'
+
+/** The matches in one part of one item. */
+export const findHit = z.object({
+  itemId: id,
+  /** The position of the item, or of its top-level ancestor. */
+  position: z.number(),
+  /** The subtask cards to open on the way, outermost first. */
+  ancestors: z.array(id),
+  /** `row` is in the conversation; the others are in the inspector. */
+  part: z.enum(['row', 'detail', 'output']),
+  count: z.number(),
+})
+export type FindHit = z.infer<typeof findHit>
+
+/** Matches the query literally, in any letter case. */
+export const findPattern = (query: string): RegExp =>
+  new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'giu')
+
+/** The text that find searches in an item's row. */
+export function rowText(item: Item): string {
+  switch (item.type) {
+    case 'user':
+    case 'reply':
+    case 'reasoning':
+      return item.text
+    case 'action':
+      return item.object
+    case 'todos':
+      return item.todos.map((todo) => todo.text).join('\n')
+    case 'notice':
+      return [item.title, item.advice, item.detail].filter(Boolean).join('\n')
+    case 'wake':
+    case 'turn-end':
+      return ''
+  }
+}
+
+/** The text that find searches in an action's inspector, in the order in which it is drawn. */
+export function detailText({
+  body,
+  call,
+  result,
+}: Pick<ActionDetail, 'body' | 'call' | 'result'>): string {
+  switch (body.type) {
+    case 'terminal':
+      // A command of one line is all in its row, and would count twice.
+      return body.command.split('\n').slice(1).join('\n')
+    case 'read':
+      return body.text
+    case 'image':
+    case 'todos':
+      return ''
+    case 'edit':
+      return body.diff.hunks.replace(/^(@@.*|\\.*|.)/gm, '')
+    case 'question':
+      return body.questions
+        .flatMap(({ text, options }) => [text, ...options.map(({ label }) => label)])
+        .join('\n')
+    case 'plan':
+      return body.plan
+    case 'call':
+      return `${call}\n${result ?? ''}`
+  }
+}

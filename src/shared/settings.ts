@@ -1,0 +1,51 @@
+import { z } from 'zod'
+
+const days = z.number().int().min(1).max(3650)
+const count = z.number().int().min(1).max(1000)
+
+export const settings = z.object({
+  theme: z.enum(['system', 'light', 'dark']),
+  /** Programs set by hand, by agent id. */
+  agentPaths: z.record(z.string(), z.string()),
+  /** Empty means: find the editor that the person uses. */
+  editorCommand: z.string(),
+  shellReads: z.boolean(),
+  notifications: z.boolean(),
+  editToasts: z.boolean(),
+  databaseInCheckpoints: z.boolean(),
+  automaticCheckpointDays: days,
+  automaticCheckpointsPerProject: count,
+  /** Safety checkpoints may hold the only copy of something, so this can only be raised. */
+  safetyCheckpointDays: days.min(30),
+  removedProjectDays: days,
+  databaseSnapshotsPerThread: count,
+})
+export type Settings = z.infer<typeof settings>
+
+export const DEFAULT_SETTINGS: Settings = {
+  theme: 'system',
+  agentPaths: {},
+  editorCommand: '',
+  shellReads: true,
+  notifications: true,
+  editToasts: true,
+  databaseInCheckpoints: true,
+  automaticCheckpointDays: 30,
+  automaticCheckpointsPerProject: 20,
+  safetyCheckpointDays: 30,
+  removedProjectDays: 30,
+  databaseSnapshotsPerThread: 10,
+}
+
+export const projectSettings = z.object({
+  /** Ignored files that checkpoints cover all the same, in .gitignore syntax. */
+  precious: z.array(z.string()),
+  /** Keys of the database servers elsewhere that Belay may save and restore. */
+  allowedRemoteDatabases: z.array(z.string()),
+})
+export type ProjectSettings = z.infer<typeof projectSettings>
+
+export const DEFAULT_PROJECT_SETTINGS: ProjectSettings = {
+  precious: ['.env*', '*.local', '*.local.*'],
+  allowedRemoteDatabases: [],
+}
