@@ -10,7 +10,16 @@ export const APP_PACKAGES = [
   'libnotify4',
   'fonts-dejavu-core',
 ]
-export const TEST_PACKAGES = ['git', 'xvfb', 'xauth', 'dbus-x11', 'dunst']
+export const TEST_PACKAGES = [
+  'git',
+  'xvfb',
+  'xauth',
+  'dbus-x11',
+  'dunst',
+  'postgresql',
+  'mariadb-server-core',
+  'mariadb-client',
+]
 
 /** node-pty has no Linux prebuild. The tools count as present however they were installed. */
 const BUILD_TOOLS = ['python3', 'make', 'g++']
