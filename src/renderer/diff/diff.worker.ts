@@ -1,0 +1,4 @@
+import { expose } from 'comlink'
+import { layOutDiff } from './layout.ts'
+
+expose(layOutDiff)

@@ -1,0 +1,26 @@
+import { lazy, Suspense, type ReactElement } from 'react'
+import styles from './Markdown.module.css'
+
+const Blocks = lazy(async () => ({ default: (await import('./Blocks.tsx')).Blocks }))
+
+/** Parsing more than this at once would hold up the window for seconds. */
+const MAX_LENGTH = 300_000
+
+export function PlainText({ text }: { text: string }): ReactElement {
+  return <p className={styles.plain}>{text}</p>
+}
+
+export function Markdown({ text }: { text: string }): ReactElement {
+  const plain = <PlainText text={text} />
+  return (
+    <div className={styles.markdown}>
+      {text.length > MAX_LENGTH ? (
+        plain
+      ) : (
+        <Suspense fallback={plain}>
+          <Blocks text={text} />
+        </Suspense>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,32 @@
+import type { Link, Root } from 'mdast'
+import { findAndReplace } from 'mdast-util-find-and-replace'
+import { SKIP, visit } from 'unist-util-visit'
+import { FILE_MENTION } from './file-place.ts'
+
+/** Makes a link of each `path:line` in prose. It shows as one only if the file exists. */
+export const linkFileMentions =
+  () =>
+  (tree: Root): void => {
+    const toLink = (value: string): Link => ({
+      type: 'link',
+      url: value,
+      children: [{ type: 'text', value }],
+    })
+    findAndReplace(tree, [FILE_MENTION, toLink], { ignore: ['link', 'linkReference'] })
+  }
+
+/** Raw HTML is shown as text. A block of it needs a paragraph to keep its lines and its place. */
+export const wrapRawHtml =
+  () =>
+  (tree: Root): void => {
+    visit(tree, 'html', ({ value }, index, parent) => {
+      if (
+        index === undefined ||
+        !parent ||
+        !['root', 'blockquote', 'listItem'].includes(parent.type)
+      )
+        return
+      parent.children[index] = { type: 'paragraph', children: [{ type: 'text', value }] }
+      return SKIP
+    })
+  }
