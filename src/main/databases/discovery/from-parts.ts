@@ -19,6 +19,7 @@ export const FAMILIES: Family[] = [
   { label: 'MYSQL_*', prefixes: ['MYSQL_', 'MARIADB_'], engine: 'mysql' },
 ]
 
+const ENGINE_DATABASE_VARIABLE = /^(PG|POSTGRES|MYSQL|MARIADB)\w*(DB|DATABASE|DB_NAME)$/
 const LARAVEL_DEFAULT_FILE = 'database/database.sqlite'
 
 function guessEngine(database: string, port: string): DatabaseEngine {
@@ -47,7 +48,9 @@ export async function fromFamily(
   const database = get('DATABASE', 'DB', 'DB_NAME', 'NAME')
   if (named === 'sqlite') return sqliteFile(folder, file || database || LARAVEL_DEFAULT_FILE)
   if (!named && looksLikeSqliteFile(file)) return sqliteFile(folder, file)
-  if (!database) return null
+  // AdonisJS names the engine in DB_CONNECTION, and the database in that engine's own variables.
+  const namedElsewhere = variables.names.some((name) => ENGINE_DATABASE_VARIABLE.test(name))
+  if (!database && (!driver || namedElsewhere)) return null
 
   const port = get('PORT', 'TCP_PORT')
   const engine = named ?? guessEngine(database, port)

@@ -63,6 +63,9 @@ export function serverConnection(
   if (/^-|=|:\/\/|\p{Cc}/u.test(database)) {
     throw new Error('Its database name looks like an option or a connection string.')
   }
+  if (engine === 'mysql' && /^(mysql|sys|(information|performance)_schema)$/i.test(database)) {
+    throw new Error("It is one of the server's own databases.")
+  }
   if (/\0/.test(parts.user + parts.password + host)) throw new Error('It holds a NUL character.')
   return { ...parts, engine, host, port, database }
 }

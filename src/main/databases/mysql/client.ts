@@ -85,8 +85,11 @@ export class MysqlClient {
     const [tool] = this.#dumpers
     const args = [
       ...['--single-transaction', '--routines', '--triggers', '--events', '--hex-blob'],
-      ...['--skip-comments', '--no-tablespaces'],
-      ...(isMariaDb(tool) ? [] : ['--set-gtid-purged=OFF', '--loose-column-statistics=0']),
+      // Under LOCK TABLES, a table whose default comes from a sequence can't be loaded.
+      ...['--skip-add-locks', '--skip-comments', '--no-tablespaces'],
+      ...(isMariaDb(tool)
+        ? ['--loose-dump-history']
+        : ['--set-gtid-purged=OFF', '--loose-column-statistics=0']),
       ...['--', this.#target.database],
     ]
     await this.#run(tool, args, job, { outputFile, stallsOnLocks: true })

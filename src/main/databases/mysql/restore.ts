@@ -45,13 +45,18 @@ function missingRightMessage(account: string): string {
   return `A restore is first tried in a scratch database, which this user may not make. Nothing was changed. An administrator can allow it with: ${grant}`
 }
 
-async function rehearse(restore: Restore, settings: Settings): Promise<void> {
+async function rehearse(
+  restore: Restore,
+  subject: string,
+  dumpFile: string,
+  settings: Settings,
+): Promise<void> {
   const { client, worker, target, job } = restore
   // The name is the same each time, so that the next restore clears what a crash left.
   const scratch =
     SCRATCH_PREFIX + createHash('sha256').update(keyOf(target)).digest('hex').slice(0, 12)
   const path = join(job.scratchDir, 'rehearsal.sql')
-  const script = { path, opening: recreateSql(scratch, settings), dumpFile: job.dataFile }
+  const script = { path, opening: recreateSql(scratch, settings), dumpFile }
   await worker.call('writeScript', { ...script, rehearsalOf: target.database })
   let failure: string | undefined
   try {
@@ -66,8 +71,11 @@ async function rehearse(restore: Restore, settings: Settings): Promise<void> {
     failure = `${failure ?? ''} ${scratch} could not be dropped: ${messageOf(error)}`.trim()
   })
   job.signal.throwIfAborted()
-  if (failure)
-    throw new Error(`A trial in a scratch database failed, so nothing was changed. ${failure}`)
+  if (failure) {
+    throw new Error(
+      `${subject} failed a trial in a scratch database, so nothing was changed. ${failure}`,
+    )
+  }
 }
 
 /** One detached client drops and loads, so the database is finished even if Belay is killed. */
@@ -79,7 +87,7 @@ async function replace(restore: Restore, dumpFile: string, settings: Settings): 
   await client.load(path, withoutCancel(job), { detached: true })
 }
 
-/** MySQL can't undo a DROP: rehearse first, and keep a dump of the present state to fall back on. */
+/** MySQL can't undo a DROP, so the snapshot and a dump to fall back on must both be seen to load. */
 export async function restoreMysql(
   restore: Restore,
   saved: Saved,
@@ -88,9 +96,12 @@ export async function restoreMysql(
   const { client, target, job } = restore
   const settings = saved.existed ? saved.settings : present
   if (!settings) return
-  if (saved.existed) await rehearse(restore, settings)
+  if (saved.existed) await rehearse(restore, 'The snapshot', job.dataFile, settings)
   const fallback = join(job.scratchDir, 'present.sql')
-  if (present) await client.dump(fallback, job)
+  if (present) {
+    await client.dump(fallback, job)
+    await rehearse(restore, 'Its present contents', fallback, present)
+  }
   job.signal.throwIfAborted()
   try {
     await replace(restore, job.dataFile, settings)

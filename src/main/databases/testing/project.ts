@@ -4,14 +4,13 @@ import { openDatabases, type DatabasesOptions } from '../index.ts'
 import type { DatabaseAccess, DatabaseSnapshot } from '../types.ts'
 import { tempFolder } from '../../testing/temp.ts'
 
-/** A project folder with these files, and a snapshot store of its own. */
+/** A project folder with these files, and a snapshot store. */
 export function project(
   files: Record<string, string | Uint8Array>,
-  { env, limits }: Partial<DatabasesOptions> = {},
+  { env, limits, snapshotDir = join(tempFolder(), 'snapshots') }: Partial<DatabasesOptions> = {},
 ) {
   const folder = tempFolder(files)
   const home = tempFolder()
-  const snapshotDir = join(home, 'snapshots')
   const databases = openDatabases({
     snapshotDir,
     env: { PATH: process.env.PATH, HOME: home, ...env },
