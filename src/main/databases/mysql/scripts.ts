@@ -56,7 +56,10 @@ export async function writeScript({ path, opening, dumpFile, rehearsalOf }: Scri
     createReadStream(dumpFile, { encoding: 'latin1', highWaterMark: 1024 ** 2 }),
     async function* (chunks: AsyncIterable<string>) {
       yield asBytes(`${opening}\n`)
-      if (rehearsalOf === undefined) return yield* chunks
+      if (rehearsalOf === undefined) {
+        yield* chunks
+        return
+      }
       const rewrite = rehearsalRewriter(rehearsalOf)
       for await (const lines of linesOf(chunks)) {
         yield lines.map((line) => `${rewrite(line)}\n`).join('')
