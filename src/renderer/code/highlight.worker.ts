@@ -50,14 +50,12 @@ async function highlight(code: string, labelOrPath: string): Promise<ColouredLin
   if (!shiki.getLoadedLanguages().includes(lang)) await shiki.loadLanguage(grammar)
   // A time limit would cut the first lines short, which pay for compiling the grammar.
   const limits = { tokenizeMaxLineLength: 1000, tokenizeTimeLimit: 0 }
-  return shiki
-    .codeToTokensBase(code, { lang, theme: 'belay', ...limits })
-    .map((tokens) =>
-      tokens.map(({ content, color }) => ({
-        text: content,
-        colour: color === PLAIN ? undefined : color,
-      })),
-    )
+  return shiki.codeToTokensBase(code, { lang, theme: 'belay', ...limits }).map((tokens) =>
+    tokens.map(({ content, color }) => ({
+      text: content,
+      colour: color === PLAIN ? undefined : color,
+    })),
+  )
 }
 
 export type Highlighter = typeof highlight

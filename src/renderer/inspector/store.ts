@@ -1,8 +1,10 @@
 import { create } from 'zustand'
 
+export type Tab = 'action' | 'context'
+
 interface Inspector {
   open: boolean
-  tab: 'action' | 'context'
+  tab: Tab
   /** The selected action of each thread. */
   selected: Record<string, string>
 }

@@ -1,0 +1,47 @@
+import {
+  Bot,
+  ClipboardList,
+  FilePen,
+  FilePlus,
+  FileText,
+  Globe,
+  ListChecks,
+  MessageCircleQuestion,
+  Search,
+  Sparkles,
+  Terminal,
+  Wrench,
+  type LucideIcon,
+} from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { ActionItem, ActionKind } from '../../shared/items.ts'
+
+interface Look {
+  icon: LucideIcon
+  colour: string
+  /** Whether its object is a path, a command or a name, rather than a sentence. */
+  code: boolean
+}
+
+const LOOKS: Record<ActionKind, Look> = {
+  terminal: { icon: Terminal, colour: '--kind-terminal', code: true },
+  read: { icon: FileText, colour: '--kind-read', code: true },
+  edit: { icon: FilePen, colour: '--kind-edit', code: true },
+  search: { icon: Search, colour: '--kind-search', code: true },
+  web: { icon: Globe, colour: '--kind-search', code: true },
+  subtask: { icon: Bot, colour: '--kind-terminal', code: false },
+  skill: { icon: Sparkles, colour: '--kind-terminal', code: true },
+  question: { icon: MessageCircleQuestion, colour: '--kind-read', code: false },
+  plan: { icon: ClipboardList, colour: '--kind-read', code: false },
+  todos: { icon: ListChecks, colour: '--kind-read', code: false },
+  other: { icon: Wrench, colour: '--kind-read', code: true },
+}
+
+export function ActionIcon({ action: { kind, verb } }: { action: ActionItem }): ReactElement {
+  const Icon = kind === 'edit' && verb === 'Wrote' ? FilePlus : LOOKS[kind].icon
+  return <Icon aria-hidden style={{ color: `var(${LOOKS[kind].colour})` }} />
+}
+
+export function ActionObject({ action: { kind, object } }: { action: ActionItem }): ReactElement {
+  return LOOKS[kind].code ? <code>{object}</code> : <>{object}</>
+}

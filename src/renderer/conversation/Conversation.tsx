@@ -1,0 +1,72 @@
+import { useEffect, useState, type ReactElement } from 'react'
+import { useStore } from 'zustand'
+import { call, on } from '../bridge.ts'
+import { FindBar } from '../find/FindBar.tsx'
+import { useThread, type OpenThread } from '../thread/context.ts'
+import { Button } from '../ui/Button.tsx'
+import { Failed, Loading } from '../ui/Status.tsx'
+import { ConversationContext, type OpenConversation } from './context.ts'
+import styles from './Conversation.module.css'
+import { ItemList } from './ItemList.tsx'
+import { ItemWindow } from './item-window.ts'
+import { Scroller } from './scroller.ts'
+
+const openConversation = (threadId: string): OpenConversation => ({
+  items: new ItemWindow((range) => call('items.page', { threadId, ...range })),
+  scroller: new Scroller(),
+  openedAt: Date.now(),
+})
+
+/** Feeds the window, and returns to the end when the person sends a message. */
+function connect(
+  { threadId, state }: OpenThread,
+  { items, scroller }: OpenConversation,
+): () => void {
+  // A message that leaves the queue by itself must not pull the person from what they are reading.
+  const queued = new Set(state.getState().queue.map(({ text }) => text))
+  const stopWatchingQueue = state.subscribe(({ queue }) =>
+    queue.forEach(({ text }) => queued.add(text)),
+  )
+  const stopListening = on('thread.items', (delta) => {
+    if (delta.threadId !== threadId) return
+    const known = items.status.getState().total ?? Infinity
+    items.apply(delta)
+    for (const item of delta.items) {
+      if (item.type === 'user' && item.position >= known && !queued.delete(item.text))
+        scroller.follow()
+    }
+  })
+  void items.open()
+  return () => {
+    stopWatchingQueue()
+    stopListening()
+  }
+}
+
+export function Conversation(): ReactElement {
+  const thread = useThread()
+  const [conversation] = useState(() => openConversation(thread.threadId))
+  useEffect(() => connect(thread, conversation), [thread, conversation])
+  const { total, error } = useStore(conversation.items.status)
+  const retry = (): void => void conversation.items.open()
+  return (
+    <ConversationContext value={conversation}>
+      <div className={styles.conversation}>
+        <FindBar />
+        {total !== null && error && (
+          <p role="alert" className={styles.problem}>
+            Part of the conversation did not load. {error}
+            <Button onClick={retry}>Try again</Button>
+          </p>
+        )}
+        {total !== null && <ItemList total={total} />}
+        {total === null &&
+          (error ? (
+            <Failed title="The conversation did not load" message={error} onRetry={retry} />
+          ) : (
+            <Loading />
+          ))}
+      </div>
+    </ConversationContext>
+  )
+}

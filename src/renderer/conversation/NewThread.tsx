@@ -1,0 +1,20 @@
+import { MessageSquare } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { tildePath } from '../../shared/format.ts'
+import { useThread } from '../thread/context.ts'
+import { Empty } from '../ui/Status.tsx'
+import { useWorkspace } from '../workspace/store.ts'
+import styles from './Conversation.module.css'
+
+export function NewThread(): ReactElement {
+  const { agentName, folder } = useThread()
+  const home = useWorkspace((workspace) => workspace.home)
+  return (
+    <div className={styles.newThread}>
+      <Empty icon={MessageSquare} title={`What should ${agentName} do?`}>
+        <code>{tildePath(folder, home)}</code>
+        <p>Belay saves a checkpoint before each message, so you can put the files back.</p>
+      </Empty>
+    </div>
+  )
+}

@@ -1,0 +1,99 @@
+import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
+import { useEffect, useRef, useState, type ReactElement, type RefObject } from 'react'
+import { useThread } from '../thread/context.ts'
+import { IconButton } from '../ui/Button.tsx'
+import { useShortcut } from '../ui/keys.ts'
+import styles from './FindBar.module.css'
+import { paintMatches } from './highlights.ts'
+import { indexOf, matchAt, totalOf } from './hits.ts'
+import { closeFind, openFind, useFind } from './store.ts'
+import { useHits } from './use-hits.ts'
+
+/** Focuses the field each time find is asked for. Gives a function that closes and hands focus back. */
+function useFocusLoan(field: RefObject<HTMLInputElement | null>): () => void {
+  const openings = useFind((find) => find.openings)
+  const [lender] = useState(() => document.activeElement)
+  useEffect(() => {
+    field.current?.focus()
+    field.current?.select()
+  }, [field, openings])
+  return () => {
+    const hasFocus = field.current?.parentElement?.contains(document.activeElement)
+    if (hasFocus && lender instanceof HTMLElement) lender.focus({ preventScroll: true })
+    closeFind()
+  }
+}
+
+/** Listens on the document, and so ahead of the window's Escape, which would stop the turn. */
+function useEscape(close: () => void): void {
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (event.key !== 'Escape' || event.defaultPrevented) return
+      event.preventDefault()
+      close()
+    }
+    document.addEventListener('keydown', onKeyDown)
+    return () => document.removeEventListener('keydown', onKeyDown)
+  }, [close])
+}
+
+const figure = (value: number): string => value.toLocaleString('en-US')
+
+function OpenBar(): ReactElement {
+  const { threadId } = useThread()
+  const { query, current } = useFind()
+  const { hits, error } = useHits(threadId, query)
+  const field = useRef<HTMLInputElement>(null)
+  const close = useFocusLoan(field)
+  useEscape(close)
+
+  const total = totalOf(hits ?? [])
+  const index = indexOf(hits ?? [], current)
+  useEffect(() => {
+    if (hits && index < 0) useFind.setState({ current: matchAt(hits, query, 0) })
+  }, [hits, index, query])
+  useEffect(() => (query ? paintMatches(query, current) : undefined), [query, current])
+  const step = (by: number): void => {
+    if (hits) useFind.setState({ current: matchAt(hits, query, index + by) })
+  }
+
+  const count = total > 0 ? `${figure(Math.max(index, 0) + 1)} of ${figure(total)}` : 'No matches'
+  return (
+    <div role="search" aria-label="Find" className={styles.bar}>
+      <Search aria-hidden />
+      <input
+        ref={field}
+        aria-label="Find in this thread"
+        placeholder="Find in this thread"
+        maxLength={1000}
+        spellCheck={false}
+        value={query}
+        onChange={(event) => useFind.setState({ query: event.target.value, current: null })}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter') return
+          event.preventDefault()
+          step(event.shiftKey ? -1 : 1)
+        }}
+      />
+      <span role="status" className="truncate" data-failed={Boolean(error)} title={error}>
+        {error ?? (query && (hits ? count : 'Searching…'))}
+      </span>
+      <IconButton
+        icon={ChevronUp}
+        label="Previous match"
+        disabled={!total}
+        onClick={() => step(-1)}
+      />
+      <IconButton icon={ChevronDown} label="Next match" disabled={!total} onClick={() => step(1)} />
+      <IconButton icon={X} label="Close find" onClick={close} />
+    </div>
+  )
+}
+
+export function FindBar(): ReactElement | null {
+  const open = useFind((find) => find.open)
+  useShortcut('Mod+F', openFind)
+  // Matches belong to one thread.
+  useEffect(() => closeFind, [])
+  return open ? <OpenBar /> : null
+}

@@ -1,0 +1,95 @@
+import { Braces, ExternalLink } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import type { ActionDetail } from '../../shared/action-detail.ts'
+import { formatClock, formatDuration } from '../../shared/format.ts'
+import { call } from '../bridge.ts'
+import { ActionIcon, ActionObject } from '../conversation/ActionLook.tsx'
+import { statusOf } from '../conversation/action-status.ts'
+import { StatusLabel } from '../conversation/StatusLabel.tsx'
+import { ActionHistory } from '../history/ActionHistory.tsx'
+import { useFileExists } from '../markdown/existing-files.ts'
+import { useThread } from '../thread/context.ts'
+import { Button } from '../ui/Button.tsx'
+import { attempt } from '../ui/toasts.ts'
+import { ActionBody } from './ActionBody.tsx'
+import styles from './Inspector.module.css'
+import { TextSection } from './TextSection.tsx'
+
+const MAX_ERROR_LENGTH = 600
+
+function Header({ detail: { action, result, turnMs } }: { detail: ActionDetail }): ReactElement {
+  const facts = [
+    formatClock(action.at),
+    action.model,
+    turnMs !== null && `turn ${formatDuration(turnMs)}`,
+    action.tool,
+  ]
+  const status = statusOf(action)
+  // A command that ran has said what went wrong in its output.
+  const cause = (status.label === 'error' || status.label === 'denied') && result?.trim()
+  return (
+    <header className={styles.header}>
+      <ActionIcon action={action} />
+      <h2>
+        <b>{action.verb}</b> <ActionObject action={action} />
+      </h2>
+      <StatusLabel {...status} />
+      <p>{facts.filter(Boolean).join(' · ')}</p>
+      {cause && (
+        <p data-tone={status.tone}>
+          {cause.length > MAX_ERROR_LENGTH ? `${cause.slice(0, MAX_ERROR_LENGTH)}…` : cause}
+        </p>
+      )}
+    </header>
+  )
+}
+
+function placeOf({ body }: ActionDetail): { path: string; line?: number } | undefined {
+  if (body.type === 'read') return { path: body.path, line: Math.max(1, body.startLine) }
+  if (body.type === 'image') return { path: body.path }
+  if (body.type !== 'edit') return undefined
+  return { path: body.diff.path, line: Number(/^@@ \S+ \+(\d+)/.exec(body.diff.hunks)?.[1]) || 1 }
+}
+
+function OpenButton({ detail }: { detail: ActionDetail }): ReactElement | null {
+  const { projectId } = useThread()
+  const place = placeOf(detail)
+  const exists = useFileExists(projectId, place?.path)
+  if (!place || !exists) return null
+  return (
+    <Button
+      icon={ExternalLink}
+      title={`Open ${place.path} in the editor`}
+      onClick={() => attempt(call('desktop.openInEditor', { projectId, ...place }))}
+    >
+      Open
+    </Button>
+  )
+}
+
+export function ActionView({ detail }: { detail: ActionDetail }): ReactElement {
+  const { action } = detail
+  const [raw, setRaw] = useState(false)
+  return (
+    <div className={styles.panel}>
+      <Header detail={detail} />
+      <ActionBody detail={detail} />
+      <ActionHistory action={action} />
+      <div className={styles.buttons}>
+        {/* The file comes and goes with the action. */}
+        <OpenButton key={`${action.status} ${action.reverted}`} detail={detail} />
+        <Button
+          variant="quiet"
+          icon={Braces}
+          className={styles.raw}
+          aria-expanded={raw}
+          onClick={() => setRaw(!raw)}
+        >
+          Raw call and result
+        </Button>
+      </div>
+      {raw && <TextSection title="Raw call" text={detail.call} copy />}
+      {raw && <TextSection title="Raw result" text={detail.result} copy />}
+    </div>
+  )
+}

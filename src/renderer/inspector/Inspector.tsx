@@ -1,0 +1,36 @@
+import { Tabs } from 'radix-ui'
+import type { ComponentType, ReactElement } from 'react'
+import { ActionTab } from './ActionTab.tsx'
+import { ContextTab } from './ContextTab.tsx'
+import styles from './Inspector.module.css'
+import { useInspector, type Tab } from './store.ts'
+
+const TABS: Record<Tab, { label: string; Panel: ComponentType }> = {
+  action: { label: 'Action', Panel: ActionTab },
+  context: { label: 'Context', Panel: ContextTab },
+}
+
+export function Inspector(): ReactElement {
+  const tab = useInspector((inspector) => inspector.tab)
+  const { Panel } = TABS[tab]
+  return (
+    <Tabs.Root
+      asChild
+      value={tab}
+      onValueChange={(next) => useInspector.setState({ tab: next as Tab })}
+    >
+      <aside aria-label="Inspector" className={styles.inspector}>
+        <Tabs.List aria-label="Inspector" className={styles.tabs}>
+          {Object.entries(TABS).map(([name, { label }]) => (
+            <Tabs.Trigger key={name} value={name}>
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content key={tab} value={tab} tabIndex={-1} className={styles.content}>
+          <Panel />
+        </Tabs.Content>
+      </aside>
+    </Tabs.Root>
+  )
+}
