@@ -41,7 +41,7 @@ function ProposedDiff({ diff }: { diff: FileDiff }): ReactElement {
 }
 
 /** Says so when there is more than fits, since blank lines could hide the end of a command. */
-function Verbatim({ children }: { children: ReactNode }): ReactElement {
+export function Verbatim({ children }: { children: ReactNode }): ReactElement {
   const box = useRef<HTMLPreElement>(null)
   const [overflows, setOverflows] = useState(false)
   useEffect(() => {

@@ -1,0 +1,40 @@
+import type { ReactElement } from 'react'
+import { HistoryLayer } from '../history/HistoryLayer.tsx'
+import { Sidebar } from '../sidebar/Sidebar.tsx'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Split } from '../ui/Split.tsx'
+import { Failed, Loading } from '../ui/Status.tsx'
+import { useLoad } from '../ui/use-load.ts'
+import { Announcer } from './Announcer.tsx'
+import styles from './App.module.css'
+import { useCommandShortcuts } from './commands.ts'
+import { CurrentView } from './CurrentView.tsx'
+import { start } from './start.ts'
+import { Toaster } from './Toaster.tsx'
+
+export function App(): ReactElement {
+  const { value: ready, error, reload } = useLoad(start)
+  return (
+    <div className={styles.app}>
+      <ErrorBoundary what="The window">
+        {error && <Failed title="Belay could not start" message={error} onRetry={reload} />}
+        {!error && (ready ? <Workspace /> : <Loading />)}
+      </ErrorBoundary>
+      <Toaster />
+      <Announcer />
+    </div>
+  )
+}
+
+function Workspace(): ReactElement {
+  useCommandShortcuts()
+  const widths = { usual: window.innerWidth < 1100 ? 208 : 248, min: 190, max: 420, rest: 640 }
+  return (
+    <>
+      <Split name="sidebar" side="left" widths={widths} pane={<Sidebar />}>
+        <CurrentView />
+      </Split>
+      <HistoryLayer />
+    </>
+  )
+}

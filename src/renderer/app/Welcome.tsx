@@ -1,0 +1,43 @@
+import { FolderOpen } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { tildePath } from '../../shared/format.ts'
+import { Button } from '../ui/Button.tsx'
+import { shortcutLabel } from '../ui/keys.ts'
+import { attempt } from '../ui/toasts.ts'
+import { startThread } from '../workspace/actions.ts'
+import { listedProjects } from '../workspace/selectors.ts'
+import { useWorkspace } from '../workspace/store.ts'
+import styles from './App.module.css'
+import { runCommand, SHORTCUTS } from './commands.ts'
+
+export function Welcome(): ReactElement {
+  const projects = listedProjects(useWorkspace((workspace) => workspace.projects))
+  const home = useWorkspace((workspace) => workspace.home)
+  return (
+    <div className={styles.welcome}>
+      <h1>Welcome to Belay</h1>
+      <p className="dim">
+        Put a coding agent to work in a folder. You see what it does, you decide what matters, and
+        you can put your files back.
+      </p>
+      <Button
+        variant="primary"
+        icon={FolderOpen}
+        hint={shortcutLabel(SHORTCUTS['open-folder'])}
+        onClick={() => runCommand('open-folder')}
+      >
+        Open a folder
+      </Button>
+      {projects.length > 0 && (
+        <section aria-label="Projects" className={styles.projects}>
+          <h2 className="dim">Or start a thread in</h2>
+          {projects.map(({ id, name, folder }) => (
+            <button key={id} type="button" onClick={() => attempt(startThread(id))}>
+              {name} <span className="dim truncate">{tildePath(folder, home)}</span>
+            </button>
+          ))}
+        </section>
+      )}
+    </div>
+  )
+}

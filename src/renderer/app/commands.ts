@@ -1,0 +1,56 @@
+import type { Payload } from '../../shared/contract/index.ts'
+import { openFind } from '../find/store.ts'
+import { lastOpenedRequest, openRequest } from '../requests/open-request.ts'
+import { useShortcut } from '../ui/keys.ts'
+import { attempt, showToast } from '../ui/toasts.ts'
+import { openFolder, startThread } from '../workspace/actions.ts'
+import { currentProjectId } from '../workspace/current-project.ts'
+import { showView, useNavigation } from '../workspace/navigation.ts'
+import { waitingRequests } from '../workspace/selectors.ts'
+import { useWorkspace } from '../workspace/store.ts'
+
+type Command = Payload<'command'>
+
+export const SHORTCUTS = {
+  'new-thread': 'Mod+N',
+  'open-folder': 'Mod+O',
+  settings: 'Mod+,',
+  'next-waiting': 'Mod+J',
+} satisfies Partial<Record<Command, string>>
+
+export function runCommand(command: Command): void {
+  switch (command) {
+    case 'new-thread': {
+      const projectId = currentProjectId()
+      return attempt(projectId ? startThread(projectId) : openFolder())
+    }
+    case 'open-folder':
+      return attempt(openFolder())
+    case 'settings':
+      return showView({ type: 'settings' })
+    case 'find':
+      if (useNavigation.getState().view.type === 'thread') openFind()
+      return
+    case 'next-waiting':
+      return openNextWaiting()
+  }
+}
+
+function openNextWaiting(): void {
+  const { view } = useNavigation.getState()
+  const waiting = waitingRequests(useWorkspace.getState().threads)
+  const shown = waiting.findIndex(
+    ({ requestId, thread }) =>
+      requestId === lastOpenedRequest() && view.type === 'thread' && view.threadId === thread.id,
+  )
+  const next = waiting[shown + 1] ?? waiting[0]
+  if (next) openRequest(next.thread.id, next.requestId)
+  else showToast('Nothing is waiting for you.')
+}
+
+export function useCommandShortcuts(): void {
+  useShortcut(SHORTCUTS['new-thread'], () => runCommand('new-thread'))
+  useShortcut(SHORTCUTS['open-folder'], () => runCommand('open-folder'))
+  useShortcut(SHORTCUTS.settings, () => runCommand('settings'))
+  useShortcut(SHORTCUTS['next-waiting'], () => runCommand('next-waiting'))
+}

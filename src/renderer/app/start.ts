@@ -1,0 +1,64 @@
+import { call, on } from '../bridge.ts'
+import { openRequest } from '../requests/open-request.ts'
+import { attempt, showError } from '../ui/toasts.ts'
+import { showThread, showView, useNavigation, type View } from '../workspace/navigation.ts'
+import { newestFirst } from '../workspace/selectors.ts'
+import { loadWorkspace, useWorkspace } from '../workspace/store.ts'
+import { runCommand } from './commands.ts'
+
+const threadOf = (view: View): string | null => (view.type === 'thread' ? view.threadId : null)
+
+const reportView = (view: View): void =>
+  attempt(call('desktop.viewing', { threadId: threadOf(view) }))
+
+async function land(): Promise<true> {
+  const { threadId, problems } = await call('desktop.landing', {})
+  await loadWorkspace()
+  problems.forEach(showError)
+  const { view } = useNavigation.getState()
+  if (threadId && view.type === 'welcome') showThread(threadId)
+  else reportView(view)
+  return true
+}
+
+let landing: Promise<true> | undefined
+
+/** Loads the workspace and shows the first view: once, unless it fails. */
+export function start(): Promise<true> {
+  landing ??= land().catch((error: unknown) => {
+    landing = undefined
+    throw error
+  })
+  return landing
+}
+
+// What is on screen can go at any time, also by another's hand. Its neighbour takes its place.
+useWorkspace.subscribe(({ projects, threads }, before) => {
+  const { view } = useNavigation.getState()
+  const threadId = threadOf(view)
+  const projectId = 'projectId' in view ? view.projectId : before.threads[threadId ?? '']?.projectId
+  const listed = (id: string): boolean => projects[id]?.removedAt === null
+  if (!projectId || !before.projects[projectId]) return
+  if (listed(projectId) && (threadId === null || threads[threadId])) return
+  const others = newestFirst(Object.values(threads)).filter(
+    (thread) => listed(thread.projectId) && !thread.archived,
+  )
+  const next = others.find((thread) => thread.projectId === projectId) ?? others[0]
+  showView(next ? { type: 'thread', threadId: next.id } : { type: 'welcome' })
+})
+
+useNavigation.subscribe(({ view }, before) => view !== before.view && reportView(view))
+
+on('problem', ({ message }) => showError(message))
+on('command', runCommand)
+on('navigate', ({ threadId, requestId }) =>
+  requestId ? openRequest(threadId, requestId) : showThread(threadId),
+)
+
+window.addEventListener('unhandledrejection', ({ reason }) => showError(reason))
+// Left to itself, the window would go to a dropped file.
+window.addEventListener('dragover', (event) => {
+  if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return
+  event.preventDefault()
+  event.dataTransfer.dropEffect = 'none'
+})

@@ -1,0 +1,49 @@
+import type { ReactElement } from 'react'
+import { HistorySettings } from '../history/HistorySettings.tsx'
+import { changeSettings } from '../workspace/actions.ts'
+import { useWorkspace } from '../workspace/store.ts'
+import { AgentSettings } from './AgentSettings.tsx'
+import { Section, TextField, Toggle } from './fields.tsx'
+import styles from './Settings.module.css'
+import { ThemeField } from './ThemeField.tsx'
+
+export function SettingsView(): ReactElement {
+  const settings = useWorkspace((workspace) => workspace.settings)
+  return (
+    <>
+      <header className={styles.header}>
+        <h1>Settings</h1>
+      </header>
+      <div className={styles.scroller}>
+        <div className={styles.column}>
+          <Section title="General">
+            <ThemeField value={settings.theme} onChange={(theme) => changeSettings({ theme })} />
+            <Toggle
+              label="Notifications"
+              description="When a thread that you aren't looking at needs you, finishes or fails."
+              checked={settings.notifications}
+              onChange={(notifications) => changeSettings({ notifications })}
+            />
+            <TextField
+              label="Editor command"
+              description="Opens files from a conversation. Leave it empty to use the editor that is running."
+              placeholder="code"
+              value={settings.editorCommand}
+              onChange={(command) => changeSettings({ editorCommand: command.trim() })}
+            />
+          </Section>
+          <Section title="Approvals">
+            <Toggle
+              label="Read-only commands count as reads"
+              description="Commands such as ls, grep and git diff need no approval where a read needs none, if they provably only read inside the project."
+              checked={settings.shellReads}
+              onChange={(shellReads) => changeSettings({ shellReads })}
+            />
+          </Section>
+          <AgentSettings />
+          <HistorySettings />
+        </div>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,81 @@
+import {
+  ChevronDown,
+  ChevronRight,
+  FolderMinus,
+  ShieldCheck,
+  ShieldOff,
+  SquarePen,
+} from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import { plural, tildePath } from '../../shared/format.ts'
+import type { Project } from '../../shared/workspace.ts'
+import { call } from '../bridge.ts'
+import { MenuItem, MenuSeparator } from '../ui/Menu.tsx'
+import { attempt } from '../ui/toasts.ts'
+import { startThread } from '../workspace/actions.ts'
+import { useWorkspace } from '../workspace/store.ts'
+import { Confirm } from './Confirm.tsx'
+import { RowMenu } from './RowMenu.tsx'
+import styles from './Sidebar.module.css'
+
+interface ProjectRowProps {
+  project: Project
+  collapsed: boolean
+  onCollapse: (collapsed: boolean) => void
+}
+
+export function ProjectRow({ project, collapsed, onCollapse }: ProjectRowProps): ReactElement {
+  const { id: projectId, name, folder, trusted } = project
+  const home = useWorkspace((workspace) => workspace.home)
+  const keptDays = useWorkspace((workspace) => workspace.settings.removedProjectDays)
+  const [removing, setRemoving] = useState(false)
+  const Chevron = collapsed ? ChevronRight : ChevronDown
+  const items = (
+    <>
+      <MenuItem
+        icon={SquarePen}
+        label="New thread"
+        onSelect={() => {
+          onCollapse(false)
+          attempt(startThread(projectId))
+        }}
+      />
+      {trusted !== null && (
+        <MenuItem
+          icon={trusted ? ShieldOff : ShieldCheck}
+          label={trusted ? 'Stop trusting this folder' : 'Trust this folder'}
+          description={`Its own agent settings and hooks will ${trusted ? 'not ' : ''}be loaded`}
+          onSelect={() => attempt(call('projects.trust', { projectId, trusted: !trusted }))}
+        />
+      )}
+      <MenuSeparator />
+      <MenuItem icon={FolderMinus} label="Remove" danger onSelect={() => setRemoving(true)} />
+    </>
+  )
+  return (
+    <>
+      <RowMenu label="Project options" description={name} items={items}>
+        <button
+          type="button"
+          data-row
+          aria-expanded={!collapsed}
+          title={tildePath(folder, home)}
+          className={styles.heading}
+          onClick={() => onCollapse(!collapsed)}
+        >
+          <Chevron aria-hidden />
+          <span className="truncate">{name}</span>
+        </button>
+      </RowMenu>
+      {removing && (
+        <Confirm
+          title={`Remove ${name} from Belay?`}
+          description={`Its threads stop. The files in ${tildePath(folder, home)} are not touched. For ${plural(keptDays, 'day')} you can bring it back from Settings; then its threads and checkpoints are deleted.`}
+          verb="Remove project"
+          run={() => call('projects.remove', { projectId })}
+          onClose={() => setRemoving(false)}
+        />
+      )}
+    </>
+  )
+}

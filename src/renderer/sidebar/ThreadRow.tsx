@@ -1,0 +1,113 @@
+import { Archive, ArchiveRestore, CircleAlert, Pencil, Trash2 } from 'lucide-react'
+import { memo, useRef, useState, type ReactElement } from 'react'
+import { flushSync } from 'react-dom'
+import { formatAge } from '../../shared/format.ts'
+import type { ThreadSummary } from '../../shared/workspace.ts'
+import { call } from '../bridge.ts'
+import { MenuItem, MenuSeparator } from '../ui/Menu.tsx'
+import { Spinner } from '../ui/Status.tsx'
+import { attempt } from '../ui/toasts.ts'
+import { showThread } from '../workspace/navigation.ts'
+import { useWorkspace } from '../workspace/store.ts'
+import { Confirm } from './Confirm.tsx'
+import { RenameField } from './RenameField.tsx'
+import { RowMenu } from './RowMenu.tsx'
+import styles from './Sidebar.module.css'
+
+const NEEDS = { approval: 'needs approval', question: 'has a question', plan: 'has a plan' }
+
+interface State {
+  words: string
+  className?: string
+  mark: ReactElement
+}
+
+function stateOf({ status, waiting, unread }: ThreadSummary): State | null {
+  const dot = <span className={styles.dot} data-status={status} />
+  if (status === 'waiting') {
+    const words = waiting[0] ? NEEDS[waiting[0].type] : 'needs an answer'
+    return { words, className: styles.wait, mark: dot }
+  }
+  if (status === 'working') return { words: 'working', mark: <Spinner /> }
+  if (status === 'failed') {
+    const mark = <CircleAlert aria-hidden className={styles.failed} />
+    return { words: 'failed', className: styles.failed, mark }
+  }
+  return unread ? { words: 'unread', mark: dot } : null
+}
+
+interface ThreadRowProps {
+  thread: ThreadSummary
+  current: boolean
+  now: number
+}
+
+export const ThreadRow = memo(function ThreadRow({ thread, current, now }: ThreadRowProps) {
+  const { id: threadId, title, archived } = thread
+  const agentName = useWorkspace(({ agentNames }) => agentNames[thread.agentId] ?? thread.agentId)
+  const [doing, setDoing] = useState<'rename' | 'delete' | null>(null)
+  const button = useRef<HTMLButtonElement>(null)
+  const state = stateOf(thread)
+
+  if (doing === 'rename') {
+    const finish = (refocus: boolean): void => {
+      flushSync(() => setDoing(null))
+      if (refocus) button.current?.focus()
+    }
+    return (
+      <li className={styles.item}>
+        <RenameField threadId={threadId} title={title} onDone={finish} />
+      </li>
+    )
+  }
+
+  const items = (
+    <>
+      <MenuItem icon={Pencil} label="Rename" onSelect={() => setDoing('rename')} />
+      {!thread.empty && (
+        <MenuItem
+          icon={archived ? ArchiveRestore : Archive}
+          label={archived ? 'Unarchive' : 'Archive'}
+          onSelect={() => attempt(call('threads.archive', { threadId, archived: !archived }))}
+        />
+      )}
+      <MenuSeparator />
+      <MenuItem icon={Trash2} label="Delete" danger onSelect={() => setDoing('delete')} />
+    </>
+  )
+  return (
+    <li className={styles.item}>
+      <RowMenu label="Thread options" description={title} items={items}>
+        <button
+          ref={button}
+          type="button"
+          data-row
+          data-unread={thread.unread}
+          aria-current={current ? 'page' : undefined}
+          title={title}
+          className={styles.row}
+          onClick={() => showThread(threadId)}
+          onKeyDown={(event) => event.key === 'F2' && setDoing('rename')}
+        >
+          <span className="truncate">{title}</span>
+          <span className={styles.mark}>{state?.mark}</span>
+          <small>
+            <span className="truncate">
+              {state && <span className={state.className}>{state.words}</span>}
+              {state ? ` · ${agentName}` : `${agentName} · ${formatAge(thread.updatedAt, now)}`}
+            </span>
+          </small>
+        </button>
+      </RowMenu>
+      {doing === 'delete' && (
+        <Confirm
+          title="Delete this thread?"
+          description={`“${title}” is deleted for good, and its checkpoints go too. Your files stay as they are now.`}
+          verb="Delete thread"
+          run={() => call('threads.delete', { threadId })}
+          onClose={() => setDoing(null)}
+        />
+      )}
+    </li>
+  )
+})

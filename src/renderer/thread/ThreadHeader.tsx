@@ -1,0 +1,68 @@
+import { GitBranch, PanelRight } from 'lucide-react'
+import { useCallback, useEffect, type ReactElement } from 'react'
+import { formatCost } from '../../shared/format.ts'
+import { call } from '../bridge.ts'
+import { useInspector } from '../inspector/store.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { attempt } from '../ui/toasts.ts'
+import { useLoad } from '../ui/use-load.ts'
+import { useWorkspace } from '../workspace/store.ts'
+import { useThread } from './context.ts'
+import styles from './Thread.module.css'
+
+export function ThreadHeader(): ReactElement {
+  const { threadId } = useThread()
+  const thread = useWorkspace(({ threads }) => threads[threadId])
+  const open = useInspector((inspector) => inspector.open)
+  const cost = thread?.costUsd ?? null
+  return (
+    <header className={styles.header}>
+      <h1 className="truncate" title={thread?.title}>
+        {thread?.title}
+      </h1>
+      <Branch />
+      <span className={styles.gap} />
+      {thread?.archived && (
+        <Button
+          variant="quiet"
+          onClick={() => attempt(call('threads.archive', { threadId, archived: false }))}
+        >
+          Unarchive
+        </Button>
+      )}
+      {cost !== null && (
+        <span className={styles.cost} title="What this thread has cost, as the agent reports it">
+          {formatCost(cost)}
+        </span>
+      )}
+      <IconButton
+        icon={PanelRight}
+        label={open ? 'Hide the inspector' : 'Show the inspector'}
+        onClick={() => useInspector.setState({ open: !open })}
+      />
+    </header>
+  )
+}
+
+function Branch(): ReactElement | null {
+  const { projectId, state } = useThread()
+  const { value, error, reload } = useLoad(
+    useCallback(() => call('projects.branch', { projectId }), [projectId]),
+  )
+  // The agent can switch branch during a turn, and the person while they are away.
+  useEffect(() => {
+    const stop = state.subscribe((now, before) => now.turn?.id !== before.turn?.id && reload())
+    window.addEventListener('focus', reload)
+    return () => {
+      stop()
+      window.removeEventListener('focus', reload)
+    }
+  }, [state, reload])
+  if (!value && !error) return null
+  return (
+    <span className={styles.branch} title={error ?? `On the branch ${value}`}>
+      <GitBranch aria-hidden />
+      <span className="truncate">{value ?? 'branch unknown'}</span>
+    </span>
+  )
+}

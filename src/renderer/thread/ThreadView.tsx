@@ -1,0 +1,71 @@
+import { useMemo, type ReactElement } from 'react'
+import { Composer } from '../composer/Composer.tsx'
+import { addToDraft } from '../composer/drafts.ts'
+import { focusMessageBox } from '../composer/focus.ts'
+import { Conversation } from '../conversation/Conversation.tsx'
+import { Inspector } from '../inspector/Inspector.tsx'
+import { useInspector } from '../inspector/store.ts'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Split } from '../ui/Split.tsx'
+import { Failed, Loading } from '../ui/Status.tsx'
+import { useWorkspace } from '../workspace/store.ts'
+import { ThreadContext, type OpenThread } from './context.ts'
+import styles from './Thread.module.css'
+import { ThreadHeader } from './ThreadHeader.tsx'
+import { useLiveState } from './use-live-state.ts'
+
+export function ThreadView({ threadId }: { threadId: string }): ReactElement {
+  const { state, error, retry } = useLiveState(threadId)
+  const projectId = useWorkspace(({ threads }) => threads[threadId]?.projectId ?? '')
+  const folder = useWorkspace(({ projects }) => projects[projectId]?.folder)
+  const agentName = useWorkspace(
+    ({ threads, agentNames }) => agentNames[threads[threadId]?.agentId ?? ''] ?? 'The agent',
+  )
+  const thread = useMemo((): OpenThread | null => {
+    if (!state || folder === undefined) return null
+    const compose: OpenThread['compose'] = (message) => {
+      addToDraft(threadId, message)
+      focusMessageBox()
+    }
+    return { threadId, projectId, folder, agentName, state, compose }
+  }, [threadId, projectId, folder, agentName, state])
+
+  if (error)
+    return <Failed title="The thread could not be opened" message={error} onRetry={retry} />
+  if (!thread) return <Loading />
+  return (
+    <ThreadContext value={thread}>
+      <Columns />
+    </ThreadContext>
+  )
+}
+
+function Columns(): ReactElement {
+  const open = useInspector((inspector) => inspector.open)
+  const usual = Math.min(452, Math.round(window.innerWidth * 0.3))
+  const inspector = (
+    <div className={styles.inspector}>
+      <ErrorBoundary what="The inspector">
+        <Inspector />
+      </ErrorBoundary>
+    </div>
+  )
+  return (
+    <Split
+      name="inspector"
+      side="right"
+      widths={{ usual, min: 250, max: 1100, rest: 388 }}
+      pane={open ? inspector : null}
+    >
+      <div className={styles.middle} data-inspector={open ? 'open' : 'closed'}>
+        <ThreadHeader />
+        <div className={styles.conversation}>
+          <ErrorBoundary what="The conversation">
+            <Conversation />
+          </ErrorBoundary>
+        </div>
+        <Composer />
+      </div>
+    </Split>
+  )
+}

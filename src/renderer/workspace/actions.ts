@@ -1,0 +1,24 @@
+import type { Settings } from '../../shared/settings.ts'
+import { call } from '../bridge.ts'
+import { attempt } from '../ui/toasts.ts'
+import { showThread } from './navigation.ts'
+import { useWorkspace } from './store.ts'
+
+export async function startThread(projectId: string): Promise<void> {
+  const thread = await call('threads.create', { projectId })
+  // The answer may be here ahead of the event.
+  useWorkspace.setState(({ threads }) => ({ threads: { [thread.id]: thread, ...threads } }))
+  showThread(thread.id)
+}
+
+/** Asks for a folder, and lands on a new thread there. */
+export async function openFolder(): Promise<void> {
+  const folder = await call('desktop.pickFolder', { title: 'Open a folder' })
+  if (folder === null) return
+  const project = await call('projects.open', { folder })
+  await startThread(project.id)
+}
+
+export function changeSettings(patch: Partial<Settings>): void {
+  attempt(call('settings.update', { patch }))
+}
