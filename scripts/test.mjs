@@ -33,7 +33,7 @@ await main(() => {
   }
   if (suite !== 'e2e') unitTests(electron)
   if (suite !== 'unit') {
-    build()
+    build(process.env.E2E_BUILD)
     endToEndTests()
   }
 })

@@ -40,6 +40,7 @@ export function electronVite(args) {
   run(process.execPath, [inModules('electron-vite', 'bin', 'electron-vite.js'), ...args])
 }
 
-export function build() {
-  electronVite(['build', '--logLevel', 'warn'])
+/** @param {string} [folder] */
+export function build(folder = 'out') {
+  electronVite(['build', '--logLevel', 'warn', '--outDir', folder])
 }

@@ -1,17 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { writeFiles, type Files } from './repository.ts'
 
-export function writeFiles(folder: string, files: Record<string, string | Uint8Array>) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true })
-    writeFileSync(join(folder, path), content)
-  }
-}
+export { writeFiles }
 
 /** A folder that is removed when the test ends. */
-export function tempFolder(files: Record<string, string | Uint8Array> = {}) {
+export function tempFolder(files: Files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'belay-test-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }))
   writeFiles(folder, files)

@@ -1,0 +1,26 @@
+// Tool inputs come from the model and results from any version of the CLI, so no shape is assumed.
+
+export function field(value: unknown, name: string): unknown {
+  return typeof value === 'object' && value !== null ? Reflect.get(value, name) : undefined
+}
+
+export function text(value: unknown, name: string): string {
+  const found = field(value, name)
+  return typeof found === 'string' ? found : ''
+}
+
+export function number(value: unknown, name: string): number | undefined {
+  const found = field(value, name)
+  return typeof found === 'number' ? found : undefined
+}
+
+export function list(value: unknown, name: string): unknown[] {
+  const found = field(value, name)
+  return Array.isArray(found) ? found : []
+}
+
+/** The text of a message's or a result's content, which is a string or a list of blocks. */
+export function contentText(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === 'string' ? content : ''
+  return content.map((block) => text(block, 'text') || `[${text(block, 'type')}]`).join('\n')
+}

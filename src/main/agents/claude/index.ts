@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { findProgram, type Program } from '../process/find-program.ts'
+import type { Agent } from '../types.ts'
+import { homeOf } from './settings.ts'
+import { codeThatWouldRun } from './trust.ts'
+
+const INSTALL_FOLDERS = ['~/.local/bin', '~/.claude/local']
+
+/** The SDK's own copy, which is there only when Belay runs from source. */
+function sdkCopy(): Program | null {
+  const { platform, arch } = process
+  const packageName = `@anthropic-ai/claude-agent-sdk-${platform}-${arch}`
+  const command = (createRequire(import.meta.url).resolve.paths(packageName) ?? [])
+    .map((modules) => join(modules, packageName, platform === 'win32' ? 'claude.exe' : 'claude'))
+    .find((path) => existsSync(path))
+  return command ? { command, args: [] } : null
+}
+
+export const claudeCode: Agent = {
+  id: 'claude',
+  name: 'Claude Code',
+  installAdvice:
+    'Install it with "npm install -g @anthropic-ai/claude-code", or set its path in Settings.',
+  find: async (env, override) =>
+    (await findProgram({ name: 'claude', env, override, extraFolders: INSTALL_FOLDERS })) ??
+    sdkCopy(),
+  codeThatWouldRun: (folder, env) => codeThatWouldRun(folder, homeOf(env)),
+  async start(options, host) {
+    // The SDK is several megabytes, and start-up doesn't need it.
+    const { ClaudeSession } = await import('./session.ts')
+    return ClaudeSession.start(options, host)
+  },
+}

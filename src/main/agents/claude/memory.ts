@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import { todo } from '../../../shared/items.ts'
+import type { AgentHost } from '../types.ts'
+
+const resumeState = z.object({
+  sessionId: z.string().nullable(),
+  /** Claude Code reports a running total, from which each turn's cost is taken. */
+  totalCostUsd: z.number(),
+  tasks: z.array(todo.extend({ id: z.string() })),
+})
+type ResumeState = z.infer<typeof resumeState>
+
+/** What the adapter has the thread keep for it between runs of Claude Code. */
+export class Memory {
+  readonly #host: AgentHost
+  #state: ResumeState
+
+  constructor(host: AgentHost, stored: unknown) {
+    this.#host = host
+    this.#state = resumeState.parse(stored ?? { sessionId: null, totalCostUsd: 0, tasks: [] })
+  }
+
+  get state(): Readonly<ResumeState> {
+    return this.#state
+  }
+
+  update(patch: Partial<ResumeState>): void {
+    this.#state = { ...this.#state, ...patch }
+    this.#host.emit({ type: 'resume', resume: this.#state })
+  }
+}

@@ -1,0 +1,51 @@
+import { readFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import type { Grant } from '../../../shared/approvals.ts'
+import type { Environment, StartOptions } from '../types.ts'
+import { grantsFromRules } from './rules.ts'
+
+export const homeOf = (env: Environment): string => env.HOME ?? env.USERPROFILE ?? homedir()
+
+const settingsFile = z.object({
+  permissions: z.object({ allow: z.array(z.string()).optional() }).optional(),
+  plansDirectory: z.string().optional(),
+})
+
+async function readSettings(path: string): Promise<z.infer<typeof settingsFile>> {
+  try {
+    return settingsFile.parse(JSON.parse(await readFile(path, 'utf8')))
+  } catch {
+    // A missing or broken file grants nothing. Claude Code itself reports a broken one.
+    return {}
+  }
+}
+
+export interface OwnSettings {
+  grants: Grant[]
+  /** Where Claude Code writes its plans. */
+  planFolder: string
+}
+
+/** What Belay needs from the person's Claude Code settings. The SDK's reader ignores `env`. */
+export async function readOwnSettings({
+  env,
+  folder,
+  trusted,
+}: StartOptions): Promise<OwnSettings> {
+  const home = homeOf(env)
+  const config = env.CLAUDE_CONFIG_DIR ?? join(home, '.claude')
+  const inFolder = ['settings.json', 'settings.local.json'].map((name) =>
+    join(folder, '.claude', name),
+  )
+  const files = await Promise.all(
+    [join(config, 'settings.json'), ...(trusted ? inFolder : [])].map(readSettings),
+  )
+  const rules = files.flatMap((file) => file.permissions?.allow ?? [])
+  const plans = files.findLast((file) => file.plansDirectory)?.plansDirectory
+  return {
+    grants: grantsFromRules(rules, { folder, home }),
+    planFolder: plans ? resolve(folder, plans) : join(config, 'plans'),
+  }
+}

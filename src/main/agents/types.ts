@@ -1,0 +1,131 @@
+import type { ActionBody } from '../../shared/action-detail.ts'
+import type { Grant } from '../../shared/approvals.ts'
+import type { ActionItem, Notice, Todo } from '../../shared/items.ts'
+import type { Question } from '../../shared/requests.ts'
+import type { ContextUse, Retrying, UsageLimit } from '../../shared/thread-state.ts'
+import type { AgentOptions, Choices, TrustFinding } from '../../shared/workspace.ts'
+import type { Intent } from '../approvals/types.ts'
+import type { ProposedEdit } from '../review/proposed-edit.ts'
+import type { Program } from './process/find-program.ts'
+
+export type Environment = Record<string, string>
+
+/** A tool call, described in terms that hold for every agent. */
+export interface ToolCall extends Pick<ActionItem, 'tool' | 'kind' | 'verb' | 'object'> {
+  id: string
+  input: unknown
+  intent: Intent
+  body: ActionBody
+  edit?: ProposedEdit
+  /** A rule of the person's, in the agent's own settings, says to ask about this. */
+  askedFor?: boolean
+}
+
+export interface ToolOutcome {
+  status: 'done' | 'error' | 'denied' | 'stopped'
+  /** What the model was told. */
+  result: string
+  exitCode?: number
+  summary?: string
+  /** Replaces the call's own. */
+  body?: ActionBody
+}
+
+interface TextRef {
+  id: string
+  kind: 'reply' | 'reasoning'
+  /** The call that started the subagent, if one speaks. */
+  parentCallId: string | null
+}
+
+export type AgentEvent =
+  | ({ type: 'text-delta'; text: string } & TextRef)
+  /** Holds the whole text, whether or not deltas came first. */
+  | ({ type: 'text-end'; text: string } & TextRef)
+  | { type: 'action-started'; call: ToolCall; parentCallId: string | null; model: string | null }
+  | { type: 'action-output'; callId: string; text: string }
+  /** It goes on by itself, until its `action-ended`. */
+  | { type: 'action-backgrounded'; callId: string }
+  | { type: 'action-ended'; callId: string; outcome: ToolOutcome }
+  | { type: 'todos'; todos: Todo[] }
+  | { type: 'notice'; notice: Notice }
+  | { type: 'phase'; phase: 'working' | 'compacting' }
+  | { type: 'retrying'; retrying: Retrying | null }
+  | { type: 'context'; context: ContextUse }
+  | { type: 'limit'; limit: UsageLimit }
+  | { type: 'began-planning' }
+  /** Comes back as `StartOptions.resume`. It must survive JSON. */
+  | { type: 'resume'; resume: unknown }
+  | { type: 'turn-ended'; end: TurnEnd }
+  /** The agent has gone without being told to. */
+  | { type: 'exited'; failure: Notice }
+
+export interface TurnEnd {
+  outcome: 'done' | 'stopped' | 'failed'
+  /** This turn's own cost, where the agent reports one. */
+  costUsd: number | null
+  failure?: Notice
+}
+
+/** `reason` is worded for the model. */
+export type Decision<Allowed = object> =
+  ({ allowed: true } & Allowed) | { allowed: false; reason: string }
+
+/** What an adapter may ask of the thread. The agent must wait for each promise. */
+export interface AgentHost {
+  emit(event: AgentEvent): void
+  /** The agent is about to start a turn that no message asked for. */
+  wake(): Promise<void>
+  /** What the model should be told with its next prompt. Each note is given once. */
+  takeNotes(): string[]
+  /** The call's `action-started` must have come first, for this and the two below. */
+  authorize(call: ToolCall, signal: AbortSignal): Promise<Decision>
+  ask(
+    callId: string,
+    questions: Question[],
+    signal: AbortSignal,
+  ): Promise<Decision<{ answers: string[][] }>>
+  reviewPlan(callId: string, plan: string, signal: AbortSignal): Promise<Decision<{ plan: string }>>
+  /** The call has done its work, and the agent has not yet moved on. */
+  settle(callId: string): Promise<void>
+}
+
+export interface Prompt {
+  text: string
+  images: { mediaType: string; base64: string }[]
+}
+
+export interface StartOptions {
+  program: Program
+  folder: string
+  env: Environment
+  /** Whether to load the folder's own settings. */
+  trusted: boolean
+  choices: Choices
+  resume: unknown
+}
+
+export interface AgentSession {
+  /** The person's allow rules in the agent's own settings. */
+  readonly grants: Grant[]
+  options(): Promise<AgentOptions>
+  configure(choices: Choices): Promise<void>
+  /** A `turn-ended` or an `exited` follows. */
+  send(prompt: Prompt): void
+  interrupt(): Promise<void>
+  stopBackground(callId: string): Promise<void>
+  /** Ends the agent and all that it started. No event follows. */
+  close(): Promise<void>
+}
+
+export interface Agent {
+  id: string
+  name: string
+  /** How to get it. */
+  installAdvice: string
+  find(env: Environment, override: string | undefined): Promise<Program | null>
+  /** What in the folder's own settings would run code if they were loaded. */
+  codeThatWouldRun(folder: string, env: Environment): Promise<TrustFinding[]>
+  /** Rejects with an `AgentFailure` where the adapter knows what went wrong. */
+  start(options: StartOptions, host: AgentHost): Promise<AgentSession>
+}

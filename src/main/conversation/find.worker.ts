@@ -1,0 +1,17 @@
+import { workerData } from 'node:worker_threads'
+import { openReadOnly } from '../store/database.ts'
+import { serve } from '../workers/serve.ts'
+import { findInThread, locateInOutput } from './find.ts'
+
+const db = openReadOnly(workerData as string)
+
+const api = {
+  // One transaction, so that a reply that completes meanwhile is seen exactly once.
+  find: (threadId: string, query: string) =>
+    db.transaction(() => findInThread(db, threadId, query)),
+  locate: (actionId: string, query: string, nth: number) =>
+    locateInOutput(db, actionId, query, nth),
+}
+export type FindApi = typeof api
+
+serve(api)

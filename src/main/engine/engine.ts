@@ -1,0 +1,63 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Handlers } from '../../shared/contract/define.ts'
+import type { engineCalls } from '../../shared/contract/index.ts'
+import { personEnvironment } from '../agents/process/environment.ts'
+import { conversationHandlers, createFinder } from '../conversation/handlers.ts'
+import { createHistory } from '../history/index.ts'
+import { createFileSearch, workspaceHandlers } from '../projects/handlers.ts'
+import { openStore } from '../store/index.ts'
+import { threadHandlers } from '../threads/handlers.ts'
+import { Threads } from '../threads/threads.ts'
+import type { EngineContext } from './context.ts'
+import { Events } from './events.ts'
+
+/** All of Belay that needs no window. */
+export interface Engine extends EngineContext {
+  handlers: Handlers<typeof engineCalls>
+  /** What was found half done at start-up, and what became of it. */
+  recovered: string[]
+  setOnScreen(threadId: string | null): void
+  /** For an engine that stays up: clears out old checkpoints when idle. */
+  startUpkeep(): void
+  close(): Promise<void>
+}
+
+/** The caller must be the only engine on this data folder. */
+export async function startEngine(dataFolder: string, env: NodeJS.ProcessEnv): Promise<Engine> {
+  mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
+  const store = openStore(join(dataFolder, 'belay.db'))
+  const events = new Events()
+  let person: Promise<Record<string, string>> | undefined
+  const environment: EngineContext['environment'] = () =>
+    (person ??= personEnvironment(env).then((found) => {
+      if (found.problem) events.emit('problem', { message: found.problem })
+      return found.env
+    }))
+  const context = { dataFolder, store, events, environment }
+
+  const threads = new Threads(context, (control) => createHistory(context, control))
+  const { history } = threads
+  const finder = createFinder(store)
+  const fileSearch = createFileSearch()
+  threads.recover()
+  const recovered = await history.recover()
+
+  return {
+    ...context,
+    recovered,
+    handlers: {
+      ...workspaceHandlers(context, threads, fileSearch),
+      ...threadHandlers(context, threads),
+      ...conversationHandlers(store, (id) => threads.runner(id).thread.transcript, finder),
+      ...history.handlers,
+    },
+    setOnScreen: (threadId) => threads.setOnScreen(threadId),
+    startUpkeep: () => history.startUpkeep(),
+    async close() {
+      await threads.close()
+      await Promise.all([history.close(), finder.close(), fileSearch.close()])
+      store.db.close()
+    },
+  }
+}

@@ -1,0 +1,101 @@
+import type { Handlers } from '../../shared/contract/define.ts'
+import type { threadCalls } from '../../shared/contract/threads.ts'
+import { formatBytes } from '../../shared/format.ts'
+import type { EngineContext } from '../engine/context.ts'
+import { realFolder } from '../projects/real-folder.ts'
+import type { Threads } from './threads.ts'
+
+const MAX_IMAGE_BYTES = 20_000_000
+const RECALLED_MESSAGES = 100
+
+export function threadHandlers(
+  { store, events }: EngineContext,
+  threads: Threads,
+): Handlers<typeof threadCalls> {
+  const runner = (threadId: string): ReturnType<Threads['runner']> => threads.runner(threadId)
+  return {
+    'threads.create': ({ projectId }) => threads.create(projectId),
+    'threads.rename'({ threadId, title }) {
+      store.threads.rename(threadId, title)
+      runner(threadId).thread.announce()
+    },
+    async 'threads.archive'({ threadId, archived }) {
+      // Nothing should go on working out of sight.
+      if (archived) await runner(threadId).shutDown()
+      store.threads.mark(threadId, { archived })
+      runner(threadId).thread.announce()
+    },
+    'threads.delete': ({ threadId }) => threads.deleteThread(threadId),
+    'threads.open'({ threadId }) {
+      const { thread, trust, connection } = runner(threadId)
+      threads.history.warmUp(thread.projectId)
+      if (!connection.session) {
+        events.inBackground("The folder's agent settings could not be read", trust.check())
+      }
+      return { state: thread.state(), draft: store.threads.draft(threadId) }
+    },
+    'threads.saveDraft': ({ threadId, draft }) => store.threads.saveDraft(threadId, draft),
+    async 'threads.choose'({ threadId, patch }) {
+      const { thread, connection } = runner(threadId)
+      const known = thread.memory.choices.extraFolders
+      const folders = patch.extraFolders?.map((path) =>
+        known.includes(path) ? path : realFolder(path),
+      )
+      thread.choose(folders ? { ...patch, extraFolders: [...new Set(folders)] } : patch)
+      store.projects.rememberChoices(thread.projectId, thread.memory.choices)
+      thread.announce()
+      if (thread.live.turn) await connection.session?.configure(thread.memory.choices)
+    },
+    'threads.agentOptions': async ({ threadId }) =>
+      (await runner(threadId).connection.open()).options(),
+
+    'threads.send'({ threadId, message }) {
+      if (!message.text.trim() && message.images.length === 0) {
+        throw new Error('The message is empty.')
+      }
+      runner(threadId).send(message)
+      store.threads.saveDraft(threadId, null)
+    },
+    'threads.stop': ({ threadId }) => runner(threadId).stop(),
+    async 'threads.retry'({ threadId, fresh }) {
+      const { thread, connection } = runner(threadId)
+      const message = thread.memory.unanswered
+      if (!message || thread.live.turn) throw new Error('There is no failed turn to try again.')
+      if (fresh) {
+        thread.remember({ unanswered: null })
+        await connection.close()
+        thread.remember({ resume: null, context: null })
+        const title = 'Started fresh: the agent remembers nothing above this line'
+        thread.addNotice({ level: 'info', title, advice: null, detail: null, remedies: [] })
+      }
+      runner(threadId).send(message)
+    },
+    'threads.recall': ({ threadId }) =>
+      store.items.recentPrompts(store.threads.get(threadId).projectId, threadId, RECALLED_MESSAGES),
+
+    'queue.edit': ({ threadId, messageId, text }) => runner(threadId).queue.edit(messageId, text),
+    'queue.remove': ({ threadId, messageId }) => runner(threadId).queue.remove(messageId),
+    'queue.sendNow': ({ threadId, messageId }) => runner(threadId).sendNow(messageId),
+
+    'requests.answer': ({ threadId, requestId, answer }) =>
+      runner(threadId).gate.requests.answer(requestId, answer),
+    'grants.revoke'({ threadId, grantId }) {
+      const { thread } = runner(threadId)
+      thread.remember({ grants: thread.memory.grants.filter(({ id }) => id !== grantId) })
+    },
+    'background.stop': ({ threadId, actionId }) => runner(threadId).stopBackground(actionId),
+
+    'images.add'({ threadId, mediaType, base64 }) {
+      const content = Buffer.from(base64, 'base64')
+      if (content.length === 0) throw new Error('That image is empty.')
+      if (content.length > MAX_IMAGE_BYTES) {
+        throw new Error(`That image is over ${formatBytes(MAX_IMAGE_BYTES)}.`)
+      }
+      return store.images.add(store.threads.get(threadId).id, mediaType, content)
+    },
+    'images.read'({ imageId }) {
+      const { mediaType, base64 } = store.images.read(imageId)
+      return { dataUrl: `data:${mediaType};base64,${base64}` }
+    },
+  }
+}

@@ -1,0 +1,152 @@
+import type { Notice } from '../../shared/items.ts'
+import type { ThreadSummary } from '../../shared/workspace.ts'
+import { AGENTS, findAgents } from '../agents/index.ts'
+import type { EngineContext } from '../engine/context.ts'
+import type { ThreadControl, ThreadHistory } from '../history/types.ts'
+import { foldersOverlap } from '../projects/paths.ts'
+import { createDiffer } from '../review/differ.ts'
+import { FolderHolds } from './folder-holds.ts'
+import { recoverThreads } from './recovery.ts'
+import { Runner } from './runner.ts'
+import type { ThreadServices } from './services.ts'
+import { ThreadModel } from './thread-model.ts'
+
+/** All threads. Each gets its runner when it is first used. */
+export class Threads<History extends ThreadHistory = ThreadHistory> implements ThreadControl {
+  readonly history: History
+  readonly #services: ThreadServices
+  readonly #runners = new Map<string, Runner>()
+  #onScreen: string | null = null
+
+  constructor(context: EngineContext, createHistory: (threads: ThreadControl) => History) {
+    this.history = createHistory(this)
+    this.#services = {
+      ...context,
+      history: this.history,
+      holds: new FolderHolds(),
+      differ: createDiffer(),
+      isOnScreen: (threadId) => threadId === this.#onScreen,
+    }
+  }
+
+  recover(): void {
+    recoverThreads(this.#services.store, (id) => this.runner(id).thread)
+  }
+
+  runner(threadId: string): Runner {
+    const runner =
+      this.#runners.get(threadId) ?? new Runner(new ThreadModel(this.#services, threadId))
+    this.#runners.set(threadId, runner)
+    return runner
+  }
+
+  list(): ThreadSummary[] {
+    return this.#services.store.threads
+      .list()
+      .map((stored) => this.#runners.get(stored.id)?.thread.summary() ?? stored)
+  }
+
+  async create(projectId: string): Promise<ThreadSummary> {
+    const { store } = this.#services
+    const agentId = await this.#firstAgentFound()
+    const choices = store.projects.choices(projectId)
+    const unused = store.threads
+      .inProject(projectId)
+      .find(({ empty, archived }) => empty && !archived)
+    const { thread } = this.runner(unused?.id ?? store.threads.create(projectId, agentId, choices))
+    store.threads.touch(thread.id)
+    thread.choose(choices)
+    thread.announce()
+    return thread.summary()
+  }
+
+  setOnScreen(threadId: string | null): void {
+    this.#onScreen = threadId
+    const { threads } = this.#services.store
+    if (!threadId || !threads.find(threadId)?.unread) return
+    threads.mark(threadId, { unread: false })
+    this.runner(threadId).thread.changed()
+  }
+
+  /** Agents read a folder's settings when they start, so a new answer ends those that are running. */
+  async trustChanged(projectId: string): Promise<void> {
+    await Promise.all(
+      this.#inProject(projectId).map(async (runner) => {
+        const { connection, thread, trust } = runner
+        if (connection.session && thread.busy) await runner.shutDown()
+        else if (connection.session) await connection.close()
+        trust.answered()
+        runner.sendNext()
+      }),
+    )
+  }
+
+  async shutDownProject(projectId: string): Promise<void> {
+    await Promise.all(this.#inProject(projectId).map((runner) => runner.shutDown()))
+  }
+
+  busyIn(projectId: string): { threadId: string; title: string }[] {
+    return this.#busyIn(projectId).map(({ thread }) => ({
+      threadId: thread.id,
+      title: thread.summary().title,
+    }))
+  }
+
+  async stopAllIn(projectId: string): Promise<void> {
+    await Promise.all(this.#busyIn(projectId).map((runner) => runner.shutDown()))
+  }
+
+  holding<Value>(projectId: string, work: () => Promise<Value>): Promise<Value> {
+    const { holds, store } = this.#services
+    return holds.holding(store.projects.get(projectId).folder, work)
+  }
+
+  markReverted(itemId: string, reverted: boolean): void {
+    const { threadId } = this.#services.store.items.locate(itemId)
+    this.runner(threadId).thread.transcript.update(itemId, ['action', 'turn-end'], { reverted })
+  }
+
+  addNotice(threadId: string, notice: Notice): void {
+    this.runner(threadId).thread.addNotice(notice)
+  }
+
+  tellAgent(threadId: string, note: string): void {
+    const { thread } = this.runner(threadId)
+    thread.remember({ notes: [...thread.memory.notes, note] })
+  }
+
+  async deleteThread(threadId: string): Promise<void> {
+    const { store, events } = this.#services
+    const runner = this.runner(threadId)
+    await runner.shutDown()
+    await this.history.forgetThread(threadId)
+    runner.thread.announce()
+    this.#runners.delete(threadId)
+    store.threads.delete(threadId)
+    events.emit('thread.deleted', { threadId })
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#runners.values()].map((runner) => runner.shutDown()))
+    await this.#services.differ.close()
+  }
+
+  async #firstAgentFound(): Promise<string> {
+    // Looking means waiting for the login shell, which is pointless with nothing to choose from.
+    if (AGENTS.length === 1) return AGENTS[0].id
+    const { environment, store } = this.#services
+    const installs = await findAgents(await environment(), store.settings.read())
+    return (installs.find(({ path }) => path !== null) ?? AGENTS[0]).id
+  }
+
+  #inProject(projectId: string): Runner[] {
+    return [...this.#runners.values()].filter(({ thread }) => thread.projectId === projectId)
+  }
+
+  #busyIn(projectId: string): Runner[] {
+    const { folder } = this.#services.store.projects.get(projectId)
+    return [...this.#runners.values()].filter(
+      ({ thread }) => thread.busy && foldersOverlap(thread.folder, folder),
+    )
+  }
+}

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto'
+import { firstLine } from '../../shared/format.ts'
+import type { Message } from '../../shared/thread-state.ts'
+import type { TurnEnd } from '../agents/types.ts'
+import type { TurnRef } from '../history/types.ts'
+import type { ThreadModel } from './thread-model.ts'
+
+/** The record of one turn: its opening row, its checkpoints and its closing line. */
+export class Turn {
+  readonly id = randomUUID()
+  /** Aborts on Stop, and when the turn ends. */
+  readonly life = new AbortController()
+  /** Whether the agent is at work on it, so that only the agent can say when it ends. */
+  underWay = false
+  ending = false
+  readonly #ended = Promise.withResolvers<undefined>()
+  readonly #thread: ThreadModel
+  readonly #startedAt = Date.now()
+  readonly #itemId: string
+  readonly #prompt: string | null
+  #saving: Promise<void> | undefined
+
+  /** With no message, it is a turn that the agent starts by itself. */
+  constructor(thread: ThreadModel, message: Message | null) {
+    const { threads, turns } = thread.services.store
+    const { id } = this
+    const startedAt = this.#startedAt
+    const opening = { turnId: id, checkpoint: null }
+    this.#thread = thread
+    this.#prompt = message && (firstLine(message.text) || 'An image')
+    turns.start({ id, threadId: thread.id, startedAt })
+    this.#itemId = thread.transcript.add(
+      message
+        ? { type: 'user', pinned: false, ...message, ...opening }
+        : { type: 'wake', ...opening },
+    ).id
+    if (this.#prompt) threads.nameIfUnnamed(thread.id, firstLine(this.#prompt, 60))
+    threads.mark(thread.id, { empty: false, failed: false, archived: false })
+    threads.touch(thread.id)
+    thread.remember({ remedyItemId: null, unanswered: message })
+    thread.set({ turn: { id, startedAt, phase: 'checkpoint', retrying: null } })
+  }
+
+  get ended(): Promise<void> {
+    return this.#ended.promise
+  }
+
+  saveCheckpoint(): Promise<void> {
+    const { services, transcript } = this.#thread
+    const start = { ...this.#ref, itemId: this.#itemId, prompt: this.#prompt }
+    return (this.#saving ??= services.history
+      .beforeTurn(start, this.life.signal)
+      .then((checkpoint) => void transcript.update(this.#itemId, ['user', 'wake'], { checkpoint })))
+  }
+
+  /** `actionsSettled` resolves when the turn's actions have all been recorded. */
+  async close(end: TurnEnd, actionsSettled: Promise<void>): Promise<void> {
+    const thread = this.#thread
+    const durationMs = Date.now() - this.#startedAt
+    try {
+      await Promise.all([this.#saving, actionsSettled])
+      const effect = this.#saving ? await thread.services.history.afterTurn(this.#ref) : null
+      const { outcome, costUsd, failure } = end
+      const { db, turns, threads } = thread.services.store
+      db.transaction(() => {
+        if (!this.#saving) {
+          const checkpoint = { error: 'The turn was stopped before its checkpoint was saved.' }
+          thread.transcript.update(this.#itemId, ['user', 'wake'], { checkpoint })
+        }
+        if (failure) thread.addNotice(this.#prompt ? failure : { ...failure, remedies: [] })
+        const line = { outcome, durationMs, costUsd }
+        thread.transcript.add({
+          type: 'turn-end',
+          turnId: this.id,
+          effect,
+          reverted: false,
+          ...line,
+        })
+        turns.end(this.id, line)
+        const earlier = threads.get(thread.id).costUsd
+        const total = costUsd === null ? earlier : (earlier ?? 0) + costUsd
+        threads.mark(thread.id, { failed: outcome === 'failed', costUsd: total })
+        threads.touch(thread.id)
+        if (!failure) thread.remember({ unanswered: null })
+      })
+    } finally {
+      thread.set({ turn: null })
+      this.#ended.resolve(undefined)
+    }
+  }
+
+  get #ref(): TurnRef {
+    return { projectId: this.#thread.projectId, threadId: this.#thread.id, turnId: this.id }
+  }
+}
