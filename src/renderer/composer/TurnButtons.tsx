@@ -1,7 +1,6 @@
 import { ArrowUp, Square } from 'lucide-react'
 import type { MouseEvent, ReactElement } from 'react'
 import { call } from '../bridge.ts'
-import { useFind } from '../find/store.ts'
 import { useThread, useThreadState } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
 import { useShortcut } from '../ui/keys.ts'
@@ -22,10 +21,7 @@ export function TurnButtons({ onSend }: { onSend: () => void }): ReactElement {
   const phase = useThreadState(({ turn }) => turn?.phase)
   const blank = isBlank(useDraft(threadId))
   const stop = (): void => attempt(call('threads.stop', { threadId }))
-  useShortcut('Escape', ({ repeat }) => {
-    if (!phase || repeat || useFind.getState().open) return false
-    return stop()
-  })
+  useShortcut('Escape', ({ repeat }) => phase !== undefined && !repeat && stop())
   const label = phase ? 'Queue' : 'Send'
   return (
     <>

@@ -25,8 +25,6 @@ export function useChoices(): Chooser {
   const apply = async (patch: Partial<Choices>): Promise<void> => {
     try {
       await call('threads.choose', { threadId, patch })
-      // The answer may be here ahead of the event.
-      state.setState((thread) => ({ choices: { ...thread.choices, ...patch } }))
     } finally {
       setPending((latest) => (latest === patch ? null : latest))
     }

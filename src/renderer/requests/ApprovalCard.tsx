@@ -12,11 +12,18 @@ import { useCardDraft } from './card-drafts.ts'
 import styles from './Card.module.css'
 import { Card } from './Card.tsx'
 import { Literal } from './Literal.tsx'
+import { openRequest } from './open-request.ts'
 import { Preview } from './Preview.tsx'
 import { ReasonField } from './ReasonField.tsx'
 import { useAnswer } from './use-answer.ts'
 
 const ALLOW = 'Mod+Enter'
+
+function isInSight(element: HTMLElement | null): boolean {
+  if (!element) return false
+  const { x, y, width, height } = element.getBoundingClientRect()
+  return document.elementsFromPoint(x + width / 2, y + height / 2).includes(element)
+}
 
 interface ApprovalCardProps {
   request: RequestOf<'approval'>
@@ -25,10 +32,11 @@ interface ApprovalCardProps {
 }
 
 export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElement {
-  const { agentName } = useThread()
+  const { threadId, agentName } = useThread()
   const answer = useAnswer(request.id)
   const [{ reason }, change] = useCardDraft(request.id)
   const reasonField = useRef<HTMLTextAreaElement>(null)
+  const allowButton = useRef<HTMLButtonElement>(null)
   const coversId = useId()
   const allow = (forSession: boolean): void => answer({ type: 'allow', forSession })
   const deny = (): void => answer({ type: 'deny', reason: reason?.trim() ?? '' })
@@ -42,7 +50,8 @@ export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElemen
     // With the focus on another card, the person means that one.
     const within = target instanceof Element && target.closest('[data-request-id]')
     if (within && within.getAttribute('data-request-id') !== request.id) return false
-    return allow(false)
+    // What has scrolled out of sight is shown first, never allowed unseen.
+    return isInSight(allowButton.current) ? allow(false) : openRequest(threadId, request.id)
   })
 
   return (
@@ -77,6 +86,7 @@ export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElemen
       )}
       <div className={styles.buttons}>
         <Button
+          ref={allowButton}
           variant="primary"
           hint={first ? shortcutLabel(ALLOW) : undefined}
           onClick={() => allow(false)}

@@ -22,14 +22,7 @@ export function useFocusWhenOpened(
   const due = useOpened((opened) => opened.requestId === requestId && !opened.focused)
   useEffect(() => {
     if (!due) return
-    // A row of a virtual list is hidden, and can't be focused, until it has been measured.
-    let frame = requestAnimationFrame(function focus() {
-      card.current?.focus({ preventScroll: true })
-      if (document.activeElement === card.current) useOpened.setState({ focused: true })
-      else frame = requestAnimationFrame(focus)
-    })
-    return () => {
-      cancelAnimationFrame(frame)
-    }
+    card.current?.focus({ preventScroll: true })
+    useOpened.setState({ focused: true })
   }, [due, card])
 }

@@ -44,7 +44,7 @@ export function ProjectRow({ project, collapsed, onCollapse }: ProjectRowProps):
         <MenuItem
           icon={trusted ? ShieldOff : ShieldCheck}
           label={trusted ? 'Stop trusting this folder' : 'Trust this folder'}
-          description={`Its own agent settings and hooks will ${trusted ? 'not ' : ''}be loaded`}
+          description={`Its own agent settings and hooks will ${trusted ? 'not ' : ''}be loaded. Its working threads stop.`}
           onSelect={() => attempt(call('projects.trust', { projectId, trusted: !trusted }))}
         />
       )}

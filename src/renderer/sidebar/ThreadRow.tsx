@@ -48,6 +48,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, current, now }: Threa
   const [doing, setDoing] = useState<'rename' | 'delete' | null>(null)
   const button = useRef<HTMLButtonElement>(null)
   const state = stateOf(thread)
+  const busy = thread.status === 'working' || thread.status === 'waiting'
 
   if (doing === 'rename') {
     const finish = (refocus: boolean): void => {
@@ -68,6 +69,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, current, now }: Threa
         <MenuItem
           icon={archived ? ArchiveRestore : Archive}
           label={archived ? 'Unarchive' : 'Archive'}
+          description={busy && !archived ? 'This stops its work' : undefined}
           onSelect={() => attempt(call('threads.archive', { threadId, archived: !archived }))}
         />
       )}

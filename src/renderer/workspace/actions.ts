@@ -2,12 +2,9 @@ import type { Settings } from '../../shared/settings.ts'
 import { call } from '../bridge.ts'
 import { attempt } from '../ui/toasts.ts'
 import { showThread } from './navigation.ts'
-import { useWorkspace } from './store.ts'
 
 export async function startThread(projectId: string): Promise<void> {
   const thread = await call('threads.create', { projectId })
-  // The answer may be here ahead of the event.
-  useWorkspace.setState(({ threads }) => ({ threads: { [thread.id]: thread, ...threads } }))
   showThread(thread.id)
 }
 
