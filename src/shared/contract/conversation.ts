@@ -31,7 +31,7 @@ export const conversationCalls = {
     { actionId: id, from: index.optional(), limit: index.max(2_000_000) },
     z.object({ text: z.string(), from: z.number(), total: z.number() }),
   ),
-  /** Roughly where in the output the nth match (from 0) is: the start of its line. */
+  /** Where in the output the nth match (from 0) starts. */
   'actions.locateInOutput': call({ actionId: id, query, nth: index }, z.number()),
 }
 
