@@ -9,13 +9,16 @@ export const grant = z.discriminatedUnion('type', [
   z.object({ type: z.literal('edits') }),
   /** A program with its subcommand, and any arguments after: `npm test …`. */
   z.object({ type: z.literal('command-prefix'), words: z.array(z.string()).min(1) }),
-  z.object({ type: z.literal('command-exact'), command: z.string() }),
+  /** One line, run in the project, or else only in `cwd`. */
+  z.object({ type: z.literal('command-exact'), command: z.string(), cwd: z.string().optional() }),
   /** Reads or edits of one file or folder that the mode would ask about. */
   z.object({ type: z.literal('path'), access: z.enum(['read', 'edit']), path: z.string() }),
   /** Reads and searches in the project, which only Ask mode asks about. */
   z.object({ type: z.literal('reads') }),
   z.object({ type: z.literal('web-host'), host: z.string() }),
   z.object({ type: z.literal('tool'), tool: z.string() }),
+  /** Every tool whose name starts so, such as those of one MCP server. */
+  z.object({ type: z.literal('tool-prefix'), prefix: z.string().min(1) }),
 ])
 export type Grant = z.infer<typeof grant>
 
@@ -29,12 +32,14 @@ export function describeGrant(granted: Grant): { text: string; code?: string } {
     case 'command-prefix':
       return { text: '', code: `${granted.words.join(' ')} …` }
     case 'command-exact':
-      return { text: 'exactly', code: granted.command }
+      return { text: granted.cwd ? `in ${granted.cwd}, exactly` : 'exactly', code: granted.command }
     case 'path':
       return { text: granted.access === 'read' ? 'reads of' : 'edits to', code: granted.path }
     case 'web-host':
       return { text: 'pages on', code: granted.host }
     case 'tool':
       return { text: 'any use of', code: granted.tool }
+    case 'tool-prefix':
+      return { text: 'any use of', code: `${granted.prefix}…` }
   }
 }

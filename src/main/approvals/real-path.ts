@@ -1,0 +1,36 @@
+import { readlink, realpath } from 'node:fs/promises'
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { codeOf } from '../../shared/errors.ts'
+
+const MAX_LINKS = 40
+const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'])
+
+export const isAbsent = (error: unknown): boolean => ABSENT.has(codeOf(error) ?? '')
+
+/** Joins without tidying: after a link, `..` leads to the parent of the link's target. */
+export function under(folder: string, path: string): string {
+  return isAbsolute(path) ? path : `${folder}${folder.endsWith(sep) ? '' : sep}${path}`
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path)
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+}
+
+/** Where an absolute path leads, even if its end doesn't exist yet or is a dangling link. */
+export async function realPath(path: string, links = { left: MAX_LINKS }): Promise<string> {
+  try {
+    return await realpath(path)
+  } catch (error) {
+    if (!isAbsent(error) || dirname(path) === path) throw error
+  }
+  const parent = await realPath(dirname(path), links)
+  const entry = join(parent, basename(path))
+  const target = await readlink(entry).catch((error: unknown) => {
+    if (isAbsent(error) || codeOf(error) === 'EINVAL') return null
+    throw error
+  })
+  if (target === null) return entry
+  if (--links.left < 0) throw new Error(`${path} leads through too many links`)
+  return realPath(under(parent, target), links)
+}
