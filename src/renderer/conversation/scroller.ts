@@ -20,7 +20,7 @@ export class Scroller {
   readonly #changes = new MutationObserver(() => this.settle())
 
   /** A ref for the scrolling element. */
-  readonly attach = (list: HTMLElement): (() => void) => {
+  readonly attach = (list: HTMLDivElement): (() => void) => {
     this.#list = list
     const sizes = new ResizeObserver(this.settle)
     sizes.observe(list)

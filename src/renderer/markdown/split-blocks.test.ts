@@ -1,0 +1,56 @@
+import fc from 'fast-check'
+import { createElement } from 'react'
+import { renderToStaticMarkup } from 'react-dom/server'
+import ReactMarkdown from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import { expect, test } from 'vitest'
+import { resplit, unsplit } from './split-blocks.ts'
+
+const html = (text: string) =>
+  renderToStaticMarkup(
+    createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text),
+  ).replaceAll('\n', '')
+
+const streamed = (text: string, step: number) =>
+  (text.match(new RegExp(`.{1,${step}}`, 'gs')) ?? []).reduce(
+    (split, piece) => resplit(split, split.text + piece),
+    unsplit(''),
+  )
+
+const LINES = [
+  '',
+  '',
+  '',
+  'text',
+  '# Title',
+  '1. one',
+  '2. two',
+  '- item',
+  '  inside',
+  '```',
+  '> quote',
+  '| a |\n| - |',
+  '---',
+  '[link][x]',
+  '[x]: https://example.com',
+]
+
+test('a streamed text reads the same in pieces as whole', () => {
+  const texts = fc
+    .array(fc.constantFrom(...LINES), { maxLength: 14, size: 'max' })
+    .map((lines) => lines.join('\n'))
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 1, max: 12 }), (text, step) => {
+      expect(streamed(text, step).blocks.map(html).join('')).toBe(html(text))
+    }),
+    { seed: 1, numRuns: 300 },
+  )
+})
+
+test('only the last block stays open to change', () => {
+  expect(streamed('One\n\n```\na\n\nb\n```\n\nTwo\nmore', 3).blocks).toEqual([
+    'One\n\n',
+    '```\na\n\nb\n```\n\n',
+    'Two\nmore',
+  ])
+})
