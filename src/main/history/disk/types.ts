@@ -145,3 +145,16 @@ export interface FolderStore {
   sizeInBytes(): Promise<number>
   close(): Promise<void>
 }
+
+export interface FolderStoreOptions {
+  folder: string
+  storeDir: string
+  /** The person's environment, to find git and their own ignore file. */
+  env: NodeJS.ProcessEnv
+  /** Absolute folders that are never scanned or written, such as Belay's data folder. */
+  skip?: string[]
+  /** A folder with more files than this to save is refused. */
+  fileLimit?: number
+  /** How long the store keeps its process and memory after a call. */
+  idleMs?: number
+}
