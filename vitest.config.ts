@@ -24,6 +24,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    silent: 'passed-only',
     expect: { requireAssertions: true, poll: { timeout: 30_000 } },
     reporters: ['default', './scripts/lib/no-skips-reporter.mjs'],
   },

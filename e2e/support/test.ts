@@ -1,12 +1,19 @@
 import { test as base, expect } from '@playwright/test'
 import { ScriptedModel } from '../../src/main/testing/scripted-model.ts'
 import { Belay } from './belay.ts'
+import { Notifications } from './notifications.ts'
 
 export { expect }
 export * from '../../src/main/testing/repository.ts'
 export * from '../../src/main/testing/scripted-model.ts'
 
-export const test = base.extend<{ model: ScriptedModel; belay: Belay }>({
+interface Fixtures {
+  model: ScriptedModel
+  belay: Belay
+  notifications: Notifications
+}
+
+export const test = base.extend<Fixtures>({
   async model({}, use) {
     const model = await ScriptedModel.start()
     await use(model)
@@ -21,5 +28,12 @@ export const test = base.extend<{ model: ScriptedModel; belay: Belay }>({
     }
     await belay.dispose()
     expect(belay.pageErrors).toEqual([])
+  },
+  async notifications({ belay }, use) {
+    const server = await Notifications.start(belay.root, belay.env)
+    await use(server)
+    // The app goes first: it aborts if its bus disappears.
+    await belay.quit()
+    server.close()
   },
 })

@@ -74,8 +74,11 @@ export type Decision<Allowed = object> =
 /** What an adapter may ask of the thread. The agent must wait for each promise. */
 export interface AgentHost {
   emit(event: AgentEvent): void
-  /** The agent is about to start a turn that no message asked for. */
-  wake(): Promise<void>
+  /**
+   * The agent is about to start a turn that no message asked for. False if it must not, because the
+   * person stopped it; `cause` is then kept as a note.
+   */
+  wake(cause: string): Promise<boolean>
   /** What the model should be told with its next prompt. Each note is given once. */
   takeNotes(): string[]
   /** The call's `action-started` must have come first, for this and the two below. */

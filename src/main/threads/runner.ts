@@ -29,6 +29,8 @@ export class Runner {
   readonly #actions: OpenActions
   readonly #recorder: Recorder
   #latestTurn: Turn | undefined
+  /** From a Stop until the next message, the agent starts no turn of its own. */
+  #stopped = false
 
   constructor(thread: ThreadModel) {
     this.thread = thread
@@ -72,6 +74,7 @@ export class Runner {
 
   /** Stops the agent and its subagents. Background commands go on. */
   async stop(): Promise<void> {
+    this.#stopped = true
     this.queue.pause()
     const subtasks = this.thread.live.background.filter(({ kind }) => kind === 'subtask')
     await Promise.all([this.#stopTurn(), ...subtasks.map((w) => this.stopBackground(w.actionId))])
@@ -90,6 +93,14 @@ export class Runner {
     this.thread.announce()
   }
 
+  /** An agent reads the folder's settings when it starts, so a new answer ends one that is running. */
+  async trustChanged(): Promise<void> {
+    const atWork = this.#turn?.underWay || this.thread.live.background.length > 0
+    await (atWork ? this.shutDown() : this.connection.close())
+    this.trust.answered()
+    this.sendNext()
+  }
+
   get #turn(): Turn | undefined {
     return this.thread.live.turn ? this.#latestTurn : undefined
   }
@@ -104,7 +115,7 @@ export class Runner {
           thread.services.events.report('The conversation could not be saved', error)
         }
       },
-      wake: () => this.#wake(),
+      wake: (cause) => this.#wake(cause),
       takeNotes() {
         const { notes } = thread.memory
         if (notes.length > 0) thread.remember({ notes: [] })
@@ -136,6 +147,7 @@ export class Runner {
   #begin(message: Message | null): Turn {
     const turn = new Turn(this.thread, message)
     this.#latestTurn = turn
+    this.#stopped = false
     this.#recorder.turnId = turn.id
     this.#recorder.lastReply = ''
     return turn
@@ -149,7 +161,7 @@ export class Runner {
     // Before the agent starts, because its start-up hooks may write.
     await wait(turn.saveCheckpoint())
     thread.updateTurn({ phase: 'starting' })
-    if (!connection.session) await wait(this.trust.settled())
+    if (!connection.session || thread.live.trustQuestion) await wait(this.trust.settled())
     const session = await wait(connection.open())
     await wait(session.configure(thread.memory.choices))
     session.send({ text, images: images.map(({ id }) => store.images.read(id)) })
@@ -157,15 +169,21 @@ export class Runner {
     thread.updateTurn({ phase: 'working' })
   }
 
-  async #wake(): Promise<void> {
+  async #wake(cause: string): Promise<boolean> {
+    const { thread } = this
     if (this.#turn?.ending) await this.#turn.ended
-    const { holds } = this.thread.services
+    if (this.#stopped) {
+      thread.remember({ notes: [...thread.memory.notes, cause] })
+      return false
+    }
     // If a message's turn has just begun, what the agent does by itself becomes part of that.
     const turn = this.#turn ?? Object.assign(this.#begin(null), { underWay: true })
-    await holds.whenFree(this.thread.folder)
-    if (turn.ending) return
+    turn.woke = true
+    await thread.services.holds.whenFree(thread.folder)
+    if (turn.ending) return false
     await turn.saveCheckpoint()
-    this.thread.updateTurn({ phase: 'working' })
+    thread.updateTurn({ phase: 'working' })
+    return true
   }
 
   async #stopTurn(): Promise<void> {
@@ -173,7 +191,7 @@ export class Runner {
     if (!turn) return
     this.thread.updateTurn({ phase: 'stopping' })
     turn.life.abort()
-    if (turn.underWay && !turn.ending) {
+    if ((turn.underWay || turn.woke) && !turn.ending) {
       const stopping = this.connection.session?.interrupt().then(() => turn.ended)
       // Whatever keeps the agent from stopping politely, the answer is the same.
       const polite = stopping?.catch(() => undefined)

@@ -68,17 +68,8 @@ export class Threads<History extends ThreadHistory = ThreadHistory> implements T
     this.runner(threadId).thread.changed()
   }
 
-  /** Agents read a folder's settings when they start, so a new answer ends those that are running. */
   async trustChanged(projectId: string): Promise<void> {
-    await Promise.all(
-      this.#inProject(projectId).map(async (runner) => {
-        const { connection, thread, trust } = runner
-        if (connection.session && thread.busy) await runner.shutDown()
-        else if (connection.session) await connection.close()
-        trust.answered()
-        runner.sendNext()
-      }),
-    )
+    await Promise.all(this.#inProject(projectId).map((runner) => runner.trustChanged()))
   }
 
   async shutDownProject(projectId: string): Promise<void> {

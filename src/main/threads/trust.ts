@@ -1,3 +1,4 @@
+import { realFolder } from '../projects/real-folder.ts'
 import type { ThreadModel } from './thread-model.ts'
 
 /** Whether a thread may load its folder's own agent settings, and the question that decides it. */
@@ -16,7 +17,7 @@ export class Trust {
   async check(): Promise<boolean | null> {
     const { agent, folder, services } = this.#thread
     if (this.#stored() !== null) return this.#stored()
-    const findings = await agent.codeThatWouldRun(folder, await services.environment())
+    const findings = await agent.codeThatWouldRun(realFolder(folder), await services.environment())
     const trusted = this.#stored() ?? (findings.length === 0 ? true : null)
     const trustQuestion = trusted === null ? findings : null
     if (trustQuestion || this.#thread.live.trustQuestion) this.#thread.set({ trustQuestion })

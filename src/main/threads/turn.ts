@@ -12,6 +12,8 @@ export class Turn {
   readonly life = new AbortController()
   /** Whether the agent is at work on it, so that only the agent can say when it ends. */
   underWay = false
+  /** Whether the agent began work of its own in it, which may be before the message is sent. */
+  woke = false
   ending = false
   readonly #ended = Promise.withResolvers<undefined>()
   readonly #thread: ThreadModel

@@ -34,7 +34,9 @@ export class Permissions {
     const { host, calls, output } = this.#parts
     const { toolUseID: id, signal } = request
     // Described afresh, because one of the person's hooks may have changed the input.
-    const call = { ...calls.describe(id, tool, input), askedFor: Boolean(request.matchedAskRule) }
+    const call = calls.describe(id, tool, input)
+    call.askedFor =
+      Boolean(request.matchedAskRule) || text(request, 'decisionReasonType') === 'rule'
     calls.start(call, calls.callOfTask(request.agentID), null)
     if (tool === 'AskUserQuestion') return this.#question(id, input, signal)
     if (tool === 'ExitPlanMode') return this.#plan(id, input, signal)

@@ -23,12 +23,13 @@ import { Permissions } from './permissions.ts'
 import { homeOf, readOwnSettings, type OwnSettings } from './settings.ts'
 import { tasksAfter } from './task-list.ts'
 import { ToolCalls } from './tool-calls.ts'
-import { Translator } from './translator.ts'
+import { Translator, WAKE_REFUSED } from './translator.ts'
 
 /** In seconds. A hook waits for a checkpoint, and the first one of a large folder is slow. */
 const HOOK_TIMEOUT = 3600
 /** How long after a failed request to wait for the exit that would explain it. */
 const EXIT_WAIT_MS = 1000
+const MEASURE_EVERY_MS = 5000
 
 /** One run of Claude Code, which serves turn after turn until it is closed. */
 export class ClaudeSession implements AgentSession {
@@ -42,6 +43,7 @@ export class ClaudeSession implements AgentSession {
   readonly #reading: Promise<AgentFailure | null>
   #process: AgentProcess | undefined
   #applied: Choices
+  #measuredAt = 0
   #translating = false
   #closed = false
 
@@ -166,6 +168,8 @@ export class ClaudeSession implements AgentSession {
       systemPrompt: { type: 'preset', preset: 'claude_code' },
       settingSources: trusted ? ['user', 'project', 'local'] : ['user'],
       settings: { permissions: { additionalDirectories: choices.extraFolders } },
+      // An older Claude Code takes settings no other way.
+      settingsDelivery: 'argv',
       permissionMode: choices.planning ? 'plan' : 'default',
       model: choices.model ?? undefined,
       effort: (choices.effort ?? undefined) as EffortLevel | undefined,
@@ -184,7 +188,6 @@ export class ClaudeSession implements AgentSession {
 
   async #hook(input: HookInput): Promise<HookJSONOutput> {
     await this.#caughtUp()
-    const hookEventName = input.hook_event_name
     if (input.hook_event_name === 'PreToolUse') {
       this.#calls.noteFolder(input.tool_use_id, input.cwd)
       // This sends every call to `canUseTool`, where Belay's own modes decide.
@@ -196,9 +199,11 @@ export class ClaudeSession implements AgentSession {
       await this.#calls.returned(input.tool_use_id, input.tool_response)
     } else if (input.hook_event_name === 'PostToolUseFailure') {
       await this.#calls.returned(input.tool_use_id, undefined)
-    } else if (hookEventName === 'UserPromptSubmit') {
+    } else if (input.hook_event_name === 'UserPromptSubmit') {
       this.#output.learnFolder(input.transcript_path)
-      if (!this.#translator.awaitingAnswer) await this.#host.wake()
+      const wanted = this.#translator.awaitingAnswer || (await this.#host.wake(input.prompt))
+      if (!wanted) return { decision: 'block', reason: WAKE_REFUSED }
+      const hookEventName = input.hook_event_name
       const additionalContext = this.#host.takeNotes().join('\n\n')
       if (additionalContext) return { hookSpecificOutput: { hookEventName, additionalContext } }
     }
@@ -228,7 +233,8 @@ export class ClaudeSession implements AgentSession {
         if (this.#closed) break
         this.#translating = true
         await this.#translator.take(message).finally(() => (this.#translating = false))
-        if (message.type === 'result') this.#measureContext()
+        const due = message.type === 'user' && Date.now() - this.#measuredAt > MEASURE_EVERY_MS
+        if (due || message.type === 'result') this.#measureContext()
       }
     } catch (error) {
       cause = messageOf(error)
@@ -242,6 +248,7 @@ export class ClaudeSession implements AgentSession {
   }
 
   #measureContext(): void {
+    this.#measuredAt = Date.now()
     this.#query.getContextUsage({ detail: 'summary' }).then(
       ({ totalTokens: usedTokens, maxTokens }) =>
         this.#host.emit({ type: 'context', context: { usedTokens, maxTokens } }),

@@ -15,6 +15,9 @@ import type { ToolCalls } from './tool-calls.ts'
 
 type SystemMessage = Extract<SDKMessage, { type: 'system' }>
 
+/** Claude Code repeats this in a message of its own, which is not for the person. */
+export const WAKE_REFUSED = 'Held back until the next message.'
+
 const remark = (title: string, level: Notice['level'] = 'info'): Notice => ({
   level,
   title,
@@ -128,6 +131,7 @@ export class Translator {
       case 'local_command_output':
         return notify(remark(message.content))
       case 'informational':
+        if (message.content.includes(WAKE_REFUSED)) return
         return notify(remark(message.content, message.level === 'warning' ? 'warning' : 'info'))
       case 'task_started': {
         const { task_id, tool_use_id = '', is_backgrounded = false } = message
