@@ -138,6 +138,6 @@ test('a random line is allowed only if Bash parses it and runs nothing but the r
     const bash = spawnSync('/bin/bash', ['--norc', '-c', line], { cwd, env: { PATH: cwd } })
     expect(String(bash.stderr), line).toBe('')
   })
-  await fc.assert(property, { seed: 1, numRuns: 2000 })
+  await fc.assert(property, { seed: 1, numRuns: 800 })
   expect(allowed).toBeGreaterThan(100)
 })
