@@ -91,12 +91,15 @@ export class ClaudeSession implements AgentSession {
       Promise.all([this.#query.supportedModels(), this.#query.supportedCommands()]),
     )
     return {
-      models: models.map((model) => ({
-        id: model.value,
-        name: model.displayName,
-        description: model.description,
-        efforts: model.supportedEffortLevels ?? [],
-      })),
+      // Choosing no model already leaves it to Claude Code.
+      models: models
+        .filter(({ value }) => value !== 'default')
+        .map((model) => ({
+          id: model.value,
+          name: model.displayName,
+          description: model.description,
+          efforts: model.supportedEffortLevels ?? [],
+        })),
       commands: commands
         .filter(({ name }) => !name.startsWith('_'))
         .map(({ name, description, argumentHint }) => ({ name, description, hint: argumentHint })),
