@@ -31,7 +31,12 @@ export function ModelMenu({ chooser }: { chooser: Chooser }): ReactElement {
     </Button>
   )
   return (
-    <Menu side="top" trigger={trigger} onCloseAutoFocus={returnToMessageBox}>
+    <Menu
+      side="top"
+      style={{ maxWidth: 460 }}
+      trigger={trigger}
+      onCloseAutoFocus={returnToMessageBox}
+    >
       <ModelItems {...chooser} />
     </Menu>
   )
@@ -89,14 +94,16 @@ function ModelItems({ choices, choose }: Chooser): ReactElement {
         <>
           <MenuSeparator />
           <MenuLabel>Effort</MenuLabel>
-          {[null, ...efforts].map((effort) => (
-            <MenuItem
-              key={effort}
-              label={effort ? capitalised(effort) : 'Default effort'}
-              checked={choices.effort === effort}
-              onSelect={() => choose({ effort })}
-            />
-          ))}
+          <div role="group" aria-label="Effort" className={styles.efforts}>
+            {[null, ...efforts].map((effort) => (
+              <MenuItem
+                key={effort}
+                label={effort ? capitalised(effort) : 'Default'}
+                checked={choices.effort === effort}
+                onSelect={() => choose({ effort })}
+              />
+            ))}
+          </div>
         </>
       )}
     </>

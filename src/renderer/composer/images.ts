@@ -19,7 +19,7 @@ const FAR_TOO_LARGE = 50_000_000
 async function store(threadId: string, file: File): Promise<ImageRef> {
   const mediaType = IMAGE_TYPES.find((type) => type === file.type)
   if (!mediaType)
-    throw new Error('Only PNG, JPEG, GIF and WebP images can be. Type @ to name a file.')
+    throw new Error('It is not a PNG, JPEG, GIF or WebP image. Type @ to name a file.')
   if (file.size > FAR_TOO_LARGE) throw new Error(`At ${formatBytes(file.size)} it is too large.`)
   // A broken image would fail this turn and every later one.
   const picture = await createImageBitmap(file).catch((cause: unknown) => {

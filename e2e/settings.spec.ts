@@ -1,0 +1,68 @@
+import { join } from 'node:path'
+import { expect, test, tool } from './support/test.ts'
+
+test('settings take effect, and are kept', async ({ belay, model }) => {
+  const page = await belay.open({ 'README.md': '# Shop\n' })
+  const stored = async () => (await belay.call('workspace.load')).settings
+  await page.keyboard.press('ControlOrMeta+,')
+  await expect(page.getByRole('heading', { name: 'Settings', level: 1 })).toBeVisible()
+
+  await test.step('the theme changes the window', async () => {
+    const backgrounds = { Dark: 'rgb(20, 21, 24)', Light: 'rgb(255, 255, 255)' }
+    for (const [name, colour] of Object.entries(backgrounds)) {
+      await page.getByRole('radio', { name }).click()
+      await expect(page.locator('body')).toHaveCSS('background-color', colour)
+    }
+  })
+
+  await test.step('a field commits on Enter or blur, and Escape takes typing back', async () => {
+    const editor = page.getByLabel('Editor command')
+    await editor.fill('zed')
+    expect(await stored()).toMatchObject({ editorCommand: '' })
+    await editor.press('Enter')
+    await expect.poll(stored).toMatchObject({ editorCommand: 'zed' })
+    await editor.fill('vim')
+    await editor.press('Escape')
+    await expect(editor).toHaveValue('zed')
+    await editor.fill(' code ')
+    await page.getByRole('switch', { name: 'Notifications' }).click()
+    await expect.poll(stored).toMatchObject({ editorCommand: 'code', notifications: false })
+    await expect(editor).toHaveValue('code')
+  })
+
+  await test.step('a number out of range is refused with the range', async () => {
+    const field = page.getByRole('spinbutton').first()
+    const before = await stored()
+    await field.fill('0')
+    await field.press('Enter')
+    await expect(page.getByRole('alert')).toHaveText(/^Not saved. Enter a whole number from 1 to/)
+    expect(await stored()).toEqual(before)
+    await field.fill('7')
+    await field.press('Enter')
+    await expect(page.getByRole('alert')).toBeHidden()
+    await expect.poll(async () => Object.values(await stored())).toContain(7)
+  })
+
+  await test.step('an agent is found, and a wrong path says so', async () => {
+    const agents = page.getByRole('region', { name: 'Agents' })
+    const path = agents.getByLabel('Claude Code')
+    await expect(agents).toContainText('Found at ~/bin/claude')
+    await path.fill(join(belay.home, 'nowhere'))
+    await path.press('Enter')
+    await expect(agents.getByRole('status')).toContainText('nowhere')
+    await expect(agents).not.toContainText('Found at')
+    await path.clear()
+    await path.press('Enter')
+    await expect(agents).toContainText('Found at ~/bin/claude')
+  })
+
+  await test.step('a read-only command asks once it no longer counts as a read', async () => {
+    const reads = page.getByRole('switch', { name: 'Read-only commands count as reads' })
+    await reads.press('Space')
+    await expect(reads).not.toBeChecked()
+    await page.keyboard.press('ControlOrMeta+n')
+    model.on('Look', tool('Bash', { command: 'cat README.md' }))
+    await belay.send('Look')
+    await expect(page.locator('[data-request-id]')).toContainText('cat README.md')
+  })
+})
