@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import type { Handlers } from '../../shared/contract/define.ts'
 import type { engineCalls } from '../../shared/contract/index.ts'
 import { personEnvironment } from '../agents/process/environment.ts'
+import { createChanges } from '../changes/index.ts'
 import { conversationHandlers, createFinder } from '../conversation/handlers.ts'
 import { createHistory } from '../history/index.ts'
 import { createFileSearch, workspaceHandlers } from '../projects/handlers.ts'
+import { createReview } from '../review/index.ts'
 import { openStore } from '../store/index.ts'
 import { threadHandlers } from '../threads/handlers.ts'
 import { Threads } from '../threads/threads.ts'
@@ -38,6 +40,8 @@ export async function startEngine(dataFolder: string, env: NodeJS.ProcessEnv): P
 
   const threads = new Threads(context, (control) => createHistory(context, control))
   const { history } = threads
+  const review = createReview(history.services)
+  const changes = createChanges(history.services)
   const finder = createFinder(store)
   const fileSearch = createFileSearch()
   threads.recover()
@@ -51,11 +55,14 @@ export async function startEngine(dataFolder: string, env: NodeJS.ProcessEnv): P
       ...threadHandlers(context, threads),
       ...conversationHandlers(store, (id) => threads.runner(id).thread.transcript, finder),
       ...history.handlers,
+      ...review.handlers,
+      ...changes.handlers,
     },
     setOnScreen: (threadId) => threads.setOnScreen(threadId),
     startUpkeep: () => history.startUpkeep(),
     async close() {
       await threads.close()
+      await Promise.all([review.close(), changes.close()])
       await Promise.all([history.close(), finder.close(), fileSearch.close()])
       store.db.close()
     },

@@ -1,7 +1,9 @@
 import type { z } from 'zod'
+import { changesCalls, changesEvents } from './changes.ts'
 import { conversationCalls, conversationEvents } from './conversation.ts'
 import { desktopCalls, desktopEvents } from './desktop.ts'
 import { historyCalls, historyEvents } from './history.ts'
+import { reviewCalls, reviewEvents } from './review.ts'
 import { threadCalls, threadEvents } from './threads.ts'
 import { workspaceCalls, workspaceEvents } from './workspace.ts'
 
@@ -11,6 +13,8 @@ export const engineCalls = {
   ...threadCalls,
   ...conversationCalls,
   ...historyCalls,
+  ...reviewCalls,
+  ...changesCalls,
 }
 export const calls = { ...engineCalls, ...desktopCalls }
 
@@ -19,6 +23,8 @@ export const events = {
   ...threadEvents,
   ...conversationEvents,
   ...historyEvents,
+  ...reviewEvents,
+  ...changesEvents,
   ...desktopEvents,
 }
 

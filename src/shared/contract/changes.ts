@@ -1,0 +1,3 @@
+export const changesCalls = {}
+
+export const changesEvents = {}
