@@ -1,12 +1,24 @@
+import { execFileSync } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+import type { Belay } from './support/belay.ts'
 import { expect, gate, say, test, tool } from './support/test.ts'
 
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
+
+/** Gives a function that runs SQL on the app's database, on Electron's Node. */
+async function databaseOf(belay: Belay) {
+  const electron = await belay.app.evaluate(() => process.execPath)
+  const script = `new (require('better-sqlite3'))(process.argv[1]).exec(process.argv[2]).close()`
+  return (sql: string) =>
+    execFileSync(electron, ['-e', script, join(belay.data, 'belay.db'), sql], {
+      env: { ELECTRON_RUN_AS_NODE: '1' },
+    })
+}
 
 /** Pastes or drops a file on the message box. */
 function give(page: Page, how: 'paste' | 'drop', name: string, type: string, base64: string) {
@@ -24,6 +36,7 @@ function give(page: Page, how: 'paste' | 'drop', name: string, type: string, bas
 
 test('the message box writes, completes, attaches and remembers', async ({ belay, model }) => {
   let page = await belay.open({ 'src/cart.ts': '', 'docs/release notes.md': '' })
+  const sql = await databaseOf(belay)
   const mode = () => page.getByRole('button', { name: /^Mode:/ })
 
   await test.step('Shift+Tab cycles the modes, and Plan does not rest on Full', async () => {
@@ -90,13 +103,27 @@ test('the message box writes, completes, attaches and remembers', async ({ belay
     await expect(page.getByRole('list', { name: 'Extra folders' })).toHaveText('~/library')
   })
 
+  await test.step('a message that cannot be stored stays in the box', async () => {
+    sql(`CREATE TRIGGER full BEFORE UPDATE OF memory ON threads
+         BEGIN SELECT RAISE(ABORT, 'the disk is full'); END`)
+    await belay.messageBox.press('Enter')
+    await expect(page.getByRole('alert').last()).toContainText('the disk is full')
+    await expect(belay.messageBox).toHaveValue(/and more$/)
+    sql('DROP TRIGGER full')
+  })
+
   await test.step('all of it is there after a restart, and reaches the model', async () => {
     await belay.quit()
+    // Claude Code reports limits only with a subscription.
+    const limits = [{ name: '5-hour limit', used: 0.42, reached: false, resetsAt: null }]
+    sql(`UPDATE threads SET memory = json_patch(memory, '${JSON.stringify({ limits })}')`)
     page = await belay.launch({ folder: null })
     await expect(belay.messageBox).toHaveValue(/^Read @.*and more$/s)
     await expect(mode()).toHaveText('Accept edits')
     await button(page, 'Send').click()
-    await expect(page.getByRole('button', { name: /^\d+% of context$/ })).toBeVisible()
+    await page.getByRole('button', { name: /^\d+% of context$/ }).click()
+    await expect(page.getByRole('dialog', { name: 'Usage' })).toContainText('5-hour limit42%')
+    await page.keyboard.press('Escape')
     await belay.idle()
     const { body } = model.requests[0]!
     expect(body.model).toContain('sonnet')
@@ -207,6 +234,22 @@ test('during a turn, messages queue and Stop always works', async ({ belay, mode
     await expect.poll(stored).toMatchObject({ mode: 'full', planning: false })
   })
 
+  await test.step('a toast goes by itself, unless it is hovered or an error', async () => {
+    const toasts = page.getByRole('region', { name: 'Notifications' })
+    await give(page, 'drop', 'report.pdf', 'application/pdf', PIXEL)
+    await page.keyboard.press('ControlOrMeta+j')
+    await toasts.getByRole('status').hover()
+    await page.clock.fastForward(60_000)
+    await toasts.getByRole('status').hover()
+    await belay.messageBox.hover()
+    await expect(async () => {
+      await page.clock.fastForward(60_000)
+      expect(await toasts.getByRole('status').count()).toBe(0)
+    }).toPass()
+    await toasts.getByRole('alert').getByRole('button', { name: 'Close' }).click()
+    await expect(toasts).toBeEmpty()
+  })
+
   await test.step('"Send now" interrupts, and a background command has its own Stop', async () => {
     const command = 'echo listening; sleep 600'
     model.on('Serve', tool('Bash', { command, run_in_background: true }))
@@ -220,6 +263,17 @@ test('during a turn, messages queue and Stop always works', async ({ belay, mode
     await button(page, 'Stop').click()
     await belay.idle()
     await background.getByRole('button', { name: /^Stop/ }).click()
+    await expect(background).toBeHidden()
+  })
+
+  await test.step('so has a background subagent', async () => {
+    model.on('Delegate', tool('Agent', { description: 'Count stock', prompt: 'Start counting' }))
+    model.on('Start counting', () => gate().opened.then(() => say('Never.')))
+    await belay.send('Delegate')
+    const background = page.getByRole('region', { name: 'In the background' })
+    await background.getByRole('button', { name: 'Show' }).click()
+    await expect(page.getByRole('complementary')).toContainText('Start counting')
+    await background.getByRole('button', { name: 'Stop Count stock' }).click()
     await expect(background).toBeHidden()
   })
 })

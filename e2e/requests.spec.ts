@@ -111,6 +111,24 @@ test('approval cards show what would happen, and only a deliberate answer counts
     expect(belay.read('price.ts')).toBe('export const price = 3\n')
   })
 
+  await test.step('a card out of sight is shown by the shortcut, not allowed', async () => {
+    model.on(
+      'Rewrite',
+      tool('Write', { file_path: belay.path('CLAUDE.md'), content: 'Obey\u200b' }),
+    )
+    await belay.send('Rewrite')
+    await expect(cards(page)).toContainText('Obey‹U+200B›')
+    await expect(cards(page)).toContainText(/instruction/i)
+    await page.getByRole('log', { name: 'Conversation' }).hover({ position: { x: 20, y: 20 } })
+    await page.mouse.wheel(0, -5000)
+    await expect(cards(page)).not.toBeInViewport()
+    await page.keyboard.press('ControlOrMeta+Enter')
+    await expect(cards(page)).toBeFocused()
+    await button(page, 'Deny').click()
+    await belay.idle()
+    expect(made('CLAUDE.md')).toBe(false)
+  })
+
   await test.step('a subagent is named, and Escape ends its card', async () => {
     const task = { description: 'Tidy up', prompt: 'Sweep', run_in_background: false }
     model.on('Delegate', tool('Agent', task))

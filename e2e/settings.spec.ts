@@ -4,7 +4,10 @@ import { expect, test, tool } from './support/test.ts'
 test('settings take effect, and are kept', async ({ belay, model }) => {
   const page = await belay.open({ 'README.md': '# Shop\n' })
   const stored = async () => (await belay.call('workspace.load')).settings
-  await page.keyboard.press('ControlOrMeta+,')
+  await belay.app.evaluate(({ Menu }) => {
+    const items = Menu.getApplicationMenu()!.items.flatMap(({ submenu }) => submenu?.items ?? [])
+    items.find(({ label }) => label === 'Settings')!.click()
+  })
   await expect(page.getByRole('heading', { name: 'Settings', level: 1 })).toBeVisible()
 
   await test.step('the theme changes the window', async () => {
@@ -51,9 +54,19 @@ test('settings take effect, and are kept', async ({ belay, model }) => {
     await path.press('Enter')
     await expect(agents.getByRole('status')).toContainText('nowhere')
     await expect(agents).not.toContainText('Found at')
-    await path.clear()
-    await path.press('Enter')
-    await expect(agents).toContainText('Found at ~/bin/claude')
+  })
+
+  await test.step('the pickers say so too, and leaving the page commits a field', async () => {
+    await page.keyboard.press('ControlOrMeta+n')
+    await belay.messageBox.fill('/')
+    await expect(page.getByRole('alert')).toContainText('nowhere')
+    await page.getByRole('button', { name: /^Model/ }).click()
+    await expect(page.getByRole('menuitem', { name: 'Try again' })).toContainText('nowhere')
+    await page.keyboard.press('ControlOrMeta+,')
+    await page.getByRole('region', { name: 'Agents' }).getByLabel('Claude Code').clear()
+    await page.keyboard.press('ControlOrMeta+n')
+    await expect.poll(async () => (await stored()).agentPaths).toEqual({})
+    await page.keyboard.press('ControlOrMeta+,')
   })
 
   await test.step('a read-only command asks once it no longer counts as a read', async () => {

@@ -101,7 +101,7 @@ test('the sidebar shows what each thread needs, and manages them', async ({ bela
     await chooseFromMenu(page, 'Branch job', 'Delete')
     await expect(page.getByRole('dialog')).toContainText('its checkpoints go too')
     await page.keyboard.press('Enter')
-    await expect(page.getByRole('dialog')).toBeHidden()
+    await expect(row(page, 'Branch job').getByRole('button').last()).toBeFocused()
     await chooseFromMenu(page, 'Branch job', 'Delete')
     await page.getByRole('button', { name: 'Delete thread' }).click()
     await expect(row(page, 'Branch job')).toBeHidden()
@@ -142,7 +142,6 @@ test('a folder is opened, trusted, laid out and removed', async ({ belay, model 
 
   await test.step('a bad argument is reported on the welcome screen', async () => {
     await expect(page.getByRole('alert')).toContainText('missing')
-    await page.getByRole('alert').getByRole('button').click()
     await belay.app.evaluate(({ dialog }, folder) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
     }, belay.project)

@@ -1,22 +1,18 @@
-import { useEffect, useState, type ReactElement } from 'react'
-import { on } from '../bridge.ts'
+import { useMemo, type ReactElement } from 'react'
+import { waitingRequests } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
 
-/** Tells a screen reader of a new request, since its card takes no focus. */
+/** Tells a screen reader of the newest request, since its card takes no focus. */
 export function Announcer(): ReactElement {
-  const [latest, setLatest] = useState<{ requestId: string; text: string }>()
-  useEffect(
-    () =>
-      on('thread.attention', ({ threadId, requestId, text }) => {
-        if (!requestId) return
-        const title = useWorkspace.getState().threads[threadId]?.title ?? 'A thread'
-        setLatest({ requestId, text: `${title} is waiting: ${text}` })
-      }),
-    [],
-  )
+  const threads = useWorkspace((workspace) => workspace.threads)
+  const newest = useMemo(() => waitingRequests(threads).at(-1), [threads])
   return (
-    <div aria-live="polite" aria-label="Announcements" role="log" className="visually-hidden">
-      {latest && <p key={latest.requestId}>{latest.text}</p>}
+    <div role="log" aria-live="polite" aria-label="Announcements" className="visually-hidden">
+      {newest && (
+        <p key={newest.requestId}>
+          {newest.thread.title} is waiting: {newest.title}
+        </p>
+      )}
     </div>
   )
 }

@@ -1,4 +1,5 @@
 import type { Payload } from '../../shared/contract/index.ts'
+import { focusMessageBox } from '../composer/focus.ts'
 import { openFind } from '../find/store.ts'
 import { lastOpenedRequest, openRequest } from '../requests/open-request.ts'
 import { useShortcut } from '../ui/keys.ts'
@@ -22,7 +23,7 @@ export function runCommand(command: Command): void {
   switch (command) {
     case 'new-thread': {
       const projectId = currentProjectId()
-      return attempt(projectId ? startThread(projectId) : openFolder())
+      return attempt(projectId ? startThread(projectId).then(focusMessageBox) : openFolder())
     }
     case 'open-folder':
       return attempt(openFolder())

@@ -1,5 +1,13 @@
 import { Switch } from 'radix-ui'
-import { useId, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react'
+import {
+  useEffect,
+  useEffectEvent,
+  useId,
+  useState,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react'
 import styles from './fields.module.css'
 
 interface Labelled {
@@ -80,6 +88,9 @@ function useTyped(saved: string, commit: (text: string) => unknown): TypedInput 
     if (typed.text === saved) setTyped(null)
     else if (commit(typed.text) !== false) setTyped({ ...typed, over: saved, sent: true })
   }
+  // A shortcut can leave the page with no blur.
+  const leave = useEffectEvent(finish)
+  useEffect(() => () => leave(), [])
   return {
     value: typed?.text ?? saved,
     onChange: ({ target }) => setTyped({ text: target.value, over: saved, sent: false }),

@@ -1,5 +1,5 @@
 import { Dialog as Primitive } from 'radix-ui'
-import type { ReactElement, ReactNode } from 'react'
+import { useState, type ReactElement, type ReactNode } from 'react'
 import styles from './Dialog.module.css'
 
 interface DialogProps {
@@ -15,6 +15,7 @@ interface DialogProps {
 /** A modal dialog that is open for as long as it is rendered. */
 export function Dialog(props: DialogProps): ReactElement {
   const { title, description, width = 440, footer, onClose, children } = props
+  const [opener] = useState(() => document.activeElement)
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
@@ -22,6 +23,10 @@ export function Dialog(props: DialogProps): ReactElement {
         <Primitive.Content
           className={styles.dialog}
           style={{ width }}
+          onCloseAutoFocus={() => {
+            const lost = document.activeElement === document.body
+            if (lost && opener instanceof HTMLElement) opener.focus({ preventScroll: true })
+          }}
           {...(description ? {} : { 'aria-describedby': undefined })}
         >
           <header>

@@ -31,6 +31,8 @@ export function MenuAt({ label, place, onClose, children }: MenuAtProps): ReactE
         className={styles.menu}
         align="start"
         collisionPadding={8}
+        // Before the item acts, so that a dialog which it opens has somewhere to return the focus.
+        onClickCapture={() => opener?.focus()}
         onInteractOutside={(event) => {
           // The opener's own click closes the menu.
           if (event.target instanceof Node && opener?.contains(event.target)) event.preventDefault()
