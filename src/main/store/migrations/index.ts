@@ -1,4 +1,5 @@
 import { threadTables } from './001-threads.ts'
+import { historyTables } from './002-history.ts'
 
 /** In order. A released migration never changes: add another. */
-export const MIGRATIONS: string[] = [threadTables]
+export const MIGRATIONS: string[] = [threadTables, historyTables]

@@ -1,0 +1,104 @@
+import { messageOf } from '../../../shared/errors.ts'
+import type { Done, Unrecorded } from '../../../shared/history.ts'
+import type { DatabaseSnapshot } from '../../databases/types.ts'
+import type { FileChange, Snapshot } from '../disk/types.ts'
+import type { Folder } from '../folders.ts'
+import type { EditRecord, Intent, NewEdit } from '../records/edits.ts'
+import type { Services } from '../services.ts'
+import type { Work } from '../works.ts'
+import { finishRewrite, loadDatabases } from './finish.ts'
+
+/** A restore or a revert, ready to be carried out. */
+export interface Rewrite extends Pick<NewEdit, 'threadId' | 'verb' | 'object' | 'step'>, Intent {
+  kind: 'restore' | 'revert'
+  /** Names its safety checkpoint, such as "Before a restore". */
+  safetyLabel: string
+  changes: FileChange[]
+  /** Sees the folder as it is just before the first write, and may throw to stop that. */
+  check?: (safety: Snapshot) => void
+}
+
+function begin(
+  { store, checkpoints, edits }: Services,
+  { projectId }: Folder,
+  rewrite: Rewrite,
+  safety: Snapshot,
+  present: DatabaseSnapshot[],
+): EditRecord {
+  const { kind, threadId, verb, object, step, marks, databases, threadIds, changes } = rewrite
+  return store.db.durably(() => {
+    const label = rewrite.safetyLabel
+    const checkpointId = checkpoints.add(safety, { projectId, kind: 'safety', label })
+    checkpoints.addDatabases(checkpointId, present)
+    return edits.open({
+      ...{ projectId, threadId, kind, verb, object, step, checkpointId, latest: safety.id },
+      ...{ turnId: null, itemId: null, agentId: null, outside: [] },
+      named: changes.map(({ path }) => path),
+      intent: { marks, databases, threadIds },
+    })
+  })
+}
+
+/**
+ * The one way in which Belay writes to a project: it saves all that it will overwrite, records what
+ * it means to do, and only then writes. Call it inside `holdingFolder`.
+ */
+export async function carryOut(
+  services: Services,
+  folder: Folder,
+  rewrite: Rewrite,
+  work: Work,
+): Promise<Done | Unrecorded | { outcome: 'stale' }> {
+  const { databases, edits, events } = services
+  const { projectId } = folder
+  const present: DatabaseSnapshot[] = []
+  let edit: EditRecord | undefined
+  let after: Snapshot | undefined
+  try {
+    for (const { database } of rewrite.databases) {
+      present.push(await databases.save(projectId, database, work))
+    }
+    const result = await folder.disk.apply(rewrite.changes, {
+      ...work,
+      label: rewrite.kind,
+      onSafetySaved: (safety) => {
+        folder.timeline.observe(safety.id)
+        rewrite.check?.(safety)
+        edit = begin(services, folder, rewrite, safety, present)
+      },
+    })
+    if (result.outcome === 'applied') after = result.after
+  } finally {
+    // Once recorded, a safety checkpoint stays whatever follows: a rollback can fail too.
+    if (!edit) await databases.discard(present)
+    else if (!after) {
+      edits.delete(edit.id)
+      events.emit('history.changed', { projectId })
+    }
+  }
+  if (!edit || !after) return { outcome: 'stale' }
+
+  const undo = edit.checkpointId
+  let problems: string[] = []
+  try {
+    folder.timeline.skipTo(after.id)
+    if (rewrite.databases.length > 0) work.onProgress({ phase: 'database', done: 0, total: null })
+    const loaded = await loadDatabases(services, projectId, rewrite.databases)
+    problems = loaded.problems
+    const text = finishRewrite(services, edit, after.id, loaded)
+    return { outcome: 'done', text, editId: edit.id, undo, problems }
+  } catch (error) {
+    // Its row stays open, so the next start records it.
+    return { outcome: 'unrecorded', cause: [messageOf(error), ...problems].join(' '), undo }
+  }
+}
+
+/** Runs `work` while no agent can start to write in the folder, and nothing else of history does. */
+export async function holdingFolder<Value>(
+  { folders, threads }: Services,
+  projectId: string,
+  work: (folder: Folder) => Promise<Value>,
+): Promise<Value> {
+  const folder = await folders.covered(projectId)
+  return threads.holding(projectId, () => folder.exclusively(() => work(folder)))
+}

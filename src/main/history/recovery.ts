@@ -1,0 +1,101 @@
+import { messageOf } from '../../shared/errors.ts'
+import { closeAction } from './actions.ts'
+import type { Snapshot } from './disk/types.ts'
+import type { Folder } from './folders.ts'
+import { finishRewrite, loadDatabases, type Loaded } from './going-back/finish.ts'
+import type { EditRecord } from './records/edits.ts'
+import type { Services } from './services.ts'
+import type { Work } from './works.ts'
+
+/** The app may have used its database since the crash, so that is saved again before it is replaced. */
+async function finishDatabases(
+  services: Services,
+  edit: EditRecord,
+  now: Snapshot,
+  work: Work,
+): Promise<Loaded> {
+  const { store, checkpoints, databases } = services
+  const { projectId } = edit
+  const wanted = edit.intent?.databases ?? []
+  if (wanted.length === 0) return { labels: [], problems: [] }
+  const present = []
+  try {
+    for (const { database } of wanted) present.push(await databases.save(projectId, database, work))
+  } catch (error) {
+    await databases.discard(present)
+    return { labels: [], problems: [messageOf(error)] }
+  }
+  const label = 'Before an interrupted restore was finished'
+  const saved = present
+  store.db.durably(() => {
+    checkpoints.addDatabases(checkpoints.add(now, { projectId, kind: 'safety', label }), saved)
+  })
+  return loadDatabases(services, projectId, wanted)
+}
+
+/** With no journal, the writing either never began or was all done. */
+async function wasWritten(folder: Folder, edit: EditRecord, now: Snapshot): Promise<boolean> {
+  const paths = edit.named ?? []
+  if (!edit.latest || paths.length === 0) return true
+  const changes = await folder.disk.changes({ before: edit.latest, after: now.id, paths })
+  const changed = new Set(changes.map(({ path }) => path))
+  return paths.filter((path) => changed.has(path)).length > paths.length / 2
+}
+
+async function recoverRewrite(
+  services: Services,
+  folder: Folder,
+  edit: EditRecord,
+  work: Work,
+): Promise<string> {
+  const opening = `Belay closed during a ${edit.kind} in ${services.store.projects.get(edit.projectId).name}.`
+  const recovery = await folder.disk.recover()
+  const now = await folder.disk.save({ ...work, include: edit.named ?? [] })
+  const isWritten = recovery ? recovery.outcome === 'finished' : await wasWritten(folder, edit, now)
+  if (!isWritten) {
+    services.edits.delete(edit.id)
+    const end =
+      recovery?.outcome === 'failed'
+        ? 'It could be neither finished nor rolled back. Its safety checkpoint is in Version history.'
+        : 'It was rolled back, so the files are as they were before it.'
+    return [opening, end, recovery?.detail].filter(Boolean).join(' ')
+  }
+  const loaded = await finishDatabases(services, edit, now, work)
+  const text = finishRewrite(services, edit, now.id, loaded)
+  const unloaded = loaded.problems.length > 0 ? ['The database was not put back.'] : []
+  return [opening, `It is now finished: ${text}.`, ...unloaded, ...loaded.problems].join(' ')
+}
+
+async function recoverActions(
+  services: Services,
+  folder: Folder,
+  actions: EditRecord[],
+): Promise<void> {
+  const now = await folder.disk.save({ include: actions.flatMap(({ named }) => named ?? []) })
+  for (const edit of actions) folder.timeline.begin(edit)
+  folder.timeline.observe(now.id, { interrupted: true })
+  for (const edit of actions) folder.timeline.end(edit.id)
+  for (const edit of actions) await closeAction(services, folder, edit)
+}
+
+/** Brings to an end whatever the last engine left open. Gives sentences for the person. */
+export async function recover(services: Services, work: Work): Promise<string[]> {
+  const { store, edits, folders } = services
+  const sentences: string[] = []
+  for (const [projectId, open] of Map.groupBy(edits.allOpen(), (edit) => edit.projectId)) {
+    try {
+      const folder = await folders.get(projectId)
+      for (const edit of open.filter(({ kind }) => kind !== 'action')) {
+        sentences.push(await recoverRewrite(services, folder, edit, work))
+      }
+      const actions = open.filter(({ kind }) => kind === 'action')
+      if (actions.length > 0) await recoverActions(services, folder, actions)
+    } catch (error) {
+      const { name } = store.projects.get(projectId)
+      sentences.push(
+        `Belay closed while files in ${name} were changing, and can't yet tell how that ended. ${messageOf(error)} It will look again at the next start.`,
+      )
+    }
+  }
+  return sentences
+}

@@ -1,0 +1,85 @@
+import type { RestoreOutcome, TrashedFile } from '../../shared/history.ts'
+import { describeChange } from './change-lists.ts'
+import type { FileChange, SnapshotId } from './disk/types.ts'
+import type { Folder } from './folders.ts'
+import { carryOut, holdingFolder, type Rewrite } from './going-back/rewrite.ts'
+import { DAY_MS } from './retention.ts'
+import type { Services } from './services.ts'
+import type { Work } from './works.ts'
+
+type Picked = { trashId: string; path: string }
+
+const keyOf = ({ trashId, path }: Picked): string => `${trashId} ${path}`
+
+/** Newest first, without the files that are back in the folder as they were. */
+async function readTrash(
+  { store, trash }: Services,
+  folder: Folder,
+  work: Work,
+): Promise<{ found: { row: TrashedFile; change: FileChange }[]; now?: SnapshotId }> {
+  const records = trash.list(folder.projectId)
+  if (records.length === 0) return { found: [] }
+  const keptMs = store.settings.read().safetyCheckpointDays * DAY_MS
+  const now = (await folder.snapshot(work)).id
+  const listed = new Set<string>()
+  const found = []
+  for (const { id, snapshot, paths, by, at } of records) {
+    const deleted = new Set(paths)
+    for (const change of await folder.disk.changes({ before: now, after: snapshot, paths })) {
+      const version = `${change.after?.oid} ${change.path}`
+      if (!deleted.has(change.path) || !change.after || listed.has(version)) continue
+      listed.add(version)
+      const row = { ...describeChange(change), trashId: id, by, at, expiresAt: at + keptMs }
+      found.push({ row, change })
+    }
+  }
+  return { found, now }
+}
+
+export async function listTrash(
+  services: Services,
+  projectId: string,
+  work: Work,
+): Promise<{ listId: string; files: TrashedFile[] }> {
+  const { found, now } = await readTrash(services, await services.folders.get(projectId), work)
+  const changes = found.map(({ change }) => change)
+  return {
+    listId: services.lists.keep(projectId, changes, now),
+    files: found.map(({ row }) => row),
+  }
+}
+
+export function bringBack(
+  services: Services,
+  projectId: string,
+  picked: Picked[],
+  work: Work,
+): Promise<RestoreOutcome> {
+  return holdingFolder(services, projectId, async (folder) => {
+    const keys = new Set(picked.map(keyOf))
+    const { found } = await readTrash(services, folder, work)
+    const chosen = found.filter(({ row }) => keys.has(keyOf(row))).map(({ change }) => change)
+    if (chosen.length < keys.size) return { outcome: 'stale' }
+    const rewrite: Rewrite = {
+      ...{ kind: 'restore', verb: 'Restored', object: 'from the Trash', step: null },
+      ...{ threadId: null, marks: [], databases: [] },
+      safetyLabel: 'Before the restore from the Trash',
+      // Of two versions of one file, the newer comes back.
+      changes: [...new Map(chosen.toReversed().map((change) => [change.path, change])).values()],
+      threadIds: services.trash.threadsOf(picked.map(({ trashId }) => trashId)),
+    }
+    return carryOut(services, folder, rewrite, work)
+  })
+}
+
+export function deleteForGood(services: Services, projectId: string, picked: Picked[]): void {
+  const { store, trash, events } = services
+  const keys = new Set(picked.map(keyOf))
+  store.db.transaction(() => {
+    for (const { id, paths } of trash.list(projectId)) {
+      const left = paths.filter((path) => !keys.has(keyOf({ trashId: id, path })))
+      if (left.length < paths.length) trash.keepOnly(id, left)
+    }
+  })
+  events.emit('history.changed', { projectId })
+}

@@ -1,0 +1,103 @@
+import type { Project } from '../../shared/workspace.ts'
+import { DAY_MS, expire, isDueForPurge, snapshotsInUse } from './retention.ts'
+import type { Services } from './services.ts'
+
+const IDLE_MS = 3 * 60_000
+
+/** Retention and packing. Once started, it runs when Belay has been idle a while, and daily. */
+export class Upkeep {
+  readonly #services: Services
+  /** Projects whose stores have grown, or let something go, since they were last packed. */
+  readonly #unpacked = new Set<string>()
+  readonly #running = new Set<Promise<void>>()
+  #timer: NodeJS.Timeout | undefined
+  #unsubscribe: (() => void) | undefined
+  #closed = false
+
+  constructor(services: Services) {
+    this.#services = services
+  }
+
+  start(): void {
+    this.#unsubscribe ??= this.#services.events.subscribe((event) => {
+      if (event.name === 'history.changed') this.#unpacked.add(event.payload.projectId)
+      if (event.name === 'history.changed' || event.name === 'settings.changed') this.#wait(IDLE_MS)
+    })
+    this.#wait(IDLE_MS)
+  }
+
+  /** Packs a store now, as something was deleted from it on purpose. */
+  freeSpace(projectId: string): void {
+    // A removed project's store is about to go whole, or is packed when Belay is next idle.
+    if (this.#services.store.projects.get(projectId).removedAt !== null) return
+    this.#inBackground('Space in the checkpoint store was not freed', this.#pack(projectId))
+  }
+
+  async run(): Promise<void> {
+    const { store, events, databases, threads } = this.#services
+    await Promise.allSettled(this.#running)
+    for (const { id, name } of store.projects.list()) {
+      if (this.#closed) return
+      try {
+        // Read afresh: it may have been brought back while the last one was packed.
+        const project = store.projects.get(id)
+        if (isDueForPurge(this.#services, project)) {
+          await this.#purge(project)
+          continue
+        }
+        if (expire(this.#services, id) > 0) {
+          this.#unpacked.add(id)
+          events.emit('history.changed', { projectId: id })
+        }
+        if (this.#unpacked.has(id) && threads.busyIn(id).length === 0) await this.#pack(id)
+      } catch (error) {
+        events.report(`Old checkpoints of ${name} were not cleared away`, error)
+      }
+    }
+    await databases.dropUnused()
+    await databases.sweep()
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true
+    clearTimeout(this.#timer)
+    this.#unsubscribe?.()
+    await Promise.allSettled(this.#running)
+  }
+
+  #wait(ms: number): void {
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => {
+      if (!this.#services.works.idle) return this.#wait(IDLE_MS)
+      this.#wait(DAY_MS)
+      this.#inBackground('Old checkpoints were not cleared away', this.run())
+    }, ms).unref()
+  }
+
+  #inBackground(what: string, work: Promise<void>): void {
+    const running = work.finally(() => this.#running.delete(running))
+    this.#running.add(running)
+    this.#services.events.inBackground(what, running)
+  }
+
+  async #pack(projectId: string): Promise<void> {
+    const { folders, lists } = this.#services
+    const folder = await folders.get(projectId)
+    await folder.exclusively(() =>
+      folder.disk.compact(() => {
+        this.#unpacked.delete(projectId)
+        folder.compactions++
+        return [...snapshotsInUse(this.#services, projectId), ...lists.snapshotsNeeded(projectId)]
+      }),
+    )
+  }
+
+  async #purge({ id }: Project): Promise<void> {
+    const { store, events, threads, folders } = this.#services
+    for (const thread of store.threads.inProject(id)) await threads.deleteThread(thread.id)
+    await folders.destroy(id)
+    store.projects.delete(id)
+    this.#unpacked.delete(id)
+    events.emit('project.deleted', { projectId: id })
+  }
+}

@@ -1,0 +1,48 @@
+import { BookmarkPlus } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import { useState, type ReactElement } from 'react'
+import { call } from '../bridge.ts'
+import { Button } from '../ui/Button.tsx'
+import { showToast } from '../ui/toasts.ts'
+import { Checkpoints } from './Checkpoints.tsx'
+import { NameDialog } from './NameDialog.tsx'
+import { Trash } from './Trash.tsx'
+import { ViewHeader } from './ViewHeader.tsx'
+import styles from './views.module.css'
+
+export function VersionsView({ projectId }: { projectId: string }): ReactElement {
+  const [saving, setSaving] = useState(false)
+  async function save(name: string | null): Promise<void> {
+    const { problems } = await call('checkpoints.save', { projectId, name: name ?? undefined })
+    for (const problem of problems) {
+      showToast(`The files were saved, but not the database. ${problem}`, { tone: 'error' })
+    }
+  }
+  return (
+    <Tabs.Root defaultValue="checkpoints" className={styles.view}>
+      <ViewHeader title="Version history" projectId={projectId}>
+        <Tabs.List aria-label="Version history" className={styles.tabs}>
+          <Tabs.Trigger value="checkpoints">Checkpoints</Tabs.Trigger>
+          <Tabs.Trigger value="trash">Trash</Tabs.Trigger>
+        </Tabs.List>
+        <Button icon={BookmarkPlus} onClick={() => setSaving(true)}>
+          Save a checkpoint…
+        </Button>
+      </ViewHeader>
+      <Tabs.Content value="checkpoints" tabIndex={-1} className={styles.view}>
+        <Checkpoints projectId={projectId} />
+      </Tabs.Content>
+      <Tabs.Content value="trash" tabIndex={-1} className={styles.view}>
+        <Trash projectId={projectId} />
+      </Tabs.Content>
+      {saving && (
+        <NameDialog
+          title="Save a checkpoint"
+          name=""
+          save={save}
+          onClose={() => setSaving(false)}
+        />
+      )}
+    </Tabs.Root>
+  )
+}
