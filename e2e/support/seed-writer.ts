@@ -11,12 +11,12 @@ const store = openStore(file)
 const threadId = store.threads.create(store.projects.ensure(folder).id, 'claude', DEFAULT_CHOICES)
 
 function save(siblings: any[], parentId: string | null) {
-  for (const [position, { detail, output = '', children = [], ...row }] of siblings.entries()) {
+  for (const [position, { stored, output = '', children = [], ...row }] of siblings.entries()) {
     const id = randomUUID()
     const at = Date.now() - 60_000
     const counted = row.type === 'action' && { childCount: children.length }
     store.items.save(threadId, { id, position, parentId, turnId: null, at, ...row, ...counted })
-    if (detail) store.items.saveDetail(id, detail)
+    if (stored) store.items.saveDetail(id, stored)
     for (let from = 0; from < output.length; from += CHUNK) {
       store.chunks.append(id, output.slice(from, from + CHUNK))
     }

@@ -42,7 +42,7 @@ export const row = {
   ) => ({
     ...{ type: 'action', tool: 'Tool', kind, verb, object, status: 'done', model: 'sonnet' },
     ...{ exitCode: null, summary: null, endedAt: null, allowedBy: 'mode', checkpoint: null },
-    ...{ background: false, effect: null, reverted: false, detail: { body, call, result } },
+    ...{ background: false, effect: null, reverted: false, stored: { body, call, result } },
     ...more,
   }),
   command: (command: string, output: string, more = {}): object =>

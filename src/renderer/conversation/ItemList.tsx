@@ -49,9 +49,9 @@ function Tail(): ReactElement {
 
 function ToEndButton(): ReactElement | null {
   const { scroller } = useConversation()
-  const following = useStore(scroller.state, (state) => state.following)
+  const away = useStore(scroller.state, (state) => state.awayFromEnd)
   const waiting = useThreadState(({ requests }) => requests.length > 0)
-  if (following) return null
+  if (!away) return null
   return (
     <Button
       icon={ArrowDown}

@@ -8,6 +8,7 @@ import { inspectAction } from '../inspector/store.ts'
 import { useThread } from '../thread/context.ts'
 import { attempt } from '../ui/toasts.ts'
 import { useNavigation, type Target } from '../workspace/navigation.ts'
+import { bringIntoView } from './bring-into-view.ts'
 import { setRowState } from './row-state.ts'
 import type { Scroller } from './scroller.ts'
 
@@ -48,7 +49,9 @@ async function showTarget(threadId: string, scroller: Scroller, target: Target):
   if ('requestId' in target) {
     const selector = `[data-request-id="${CSS.escape(target.requestId)}"]`
     scroller.follow()
-    return scroller.show(null, (list) => list.querySelector(selector) ?? list.lastElementChild)
+    const card = document.querySelector(selector)
+    if (card) bringIntoView(card)
+    return
   }
   const place = { ...(await call('items.locate', target)), ...target }
   const item =
@@ -98,4 +101,7 @@ export function useReveal(scroller: Scroller): void {
     if (match)
       attempt(showMatch(threadId, scroller, match.hit, () => useFind.getState().current !== match))
   }, [threadId, scroller, match])
+
+  const finding = useFind((find) => find.open)
+  useEffect(() => (finding ? scroller.stopShowing : undefined), [finding, scroller])
 }

@@ -6,17 +6,20 @@ const SLACK = 1.5
 
 type Locate = (list: HTMLElement) => Element | Range | null
 
+const isAtEnd = (list: HTMLElement): boolean =>
+  list.scrollHeight - list.clientHeight - list.scrollTop <= SLACK
+
 /** Decides what the list keeps in view while rows load and grow: its end, one thing, or nothing. */
 export class Scroller {
   /** `heldPosition` is a row that must be drawn, however far away it is. */
-  readonly state = createStore<{ following: boolean; heldPosition: number | null }>(() => ({
-    following: true,
+  readonly state = createStore<{ awayFromEnd: boolean; heldPosition: number | null }>(() => ({
+    awayFromEnd: false,
     heldPosition: null,
   }))
   #list: HTMLElement | null = null
-  #held: Locate | null = null
+  #kept: 'end' | Locate | null = 'end'
   /** Where the list was last put or seen. Any other position is the person's doing. */
-  #last = { top: 0, bottom: 0 }
+  #last = { top: 0, height: 0 }
   readonly #changes = new MutationObserver(() => this.settle())
 
   /** A ref for the scrolling element. */
@@ -28,7 +31,7 @@ export class Scroller {
     const options = { signal: listening.signal, passive: true }
     list.addEventListener('scroll', () => this.#noticeScroll(list), options)
     list.addEventListener('wheel', (event) => this.#noticeWheel(list, event), options)
-    list.addEventListener('pointerdown', () => this.#hold(null), options)
+    list.addEventListener('pointerdown', this.stopShowing, options)
     return () => {
       listening.abort()
       sizes.disconnect()
@@ -41,10 +44,11 @@ export class Scroller {
   readonly settle = (): void => {
     const list = this.#list
     if (!list) return
-    const target = this.#held?.(list)
-    if (target) bringIntoView(target)
-    if (this.state.getState().following) list.scrollTop = list.scrollHeight
-    else if ((target || !this.#held) && isAtEnd(list)) this.#setFollowing(true)
+    if (this.#kept === 'end') list.scrollTop = list.scrollHeight
+    else if (this.#kept) {
+      const target = this.#kept(list)
+      if (target) bringIntoView(target)
+    } else if (isAtEnd(list)) this.#keep('end')
     this.#remember(list)
   }
 
@@ -55,54 +59,50 @@ export class Scroller {
   }
 
   readonly follow = (): void => {
-    this.#hold(null)
-    this.#setFollowing(true)
+    this.#keep('end')
     this.settle()
   }
 
   /** Stays where it is, even if the list grows. */
   release(): void {
-    this.#hold(null)
-    this.#setFollowing(false)
+    this.#keep(null)
   }
 
   /** Shows something in the row at this position once it is drawn, until the person scrolls away. */
-  show(position: number | null, locate: Locate): void {
-    this.#hold(locate)
-    this.state.setState({ following: false, heldPosition: position })
+  show(position: number, locate: Locate): void {
+    this.#keep(locate)
+    this.state.setState({ heldPosition: position })
     this.settle()
   }
 
-  #hold(locate: Locate | null): void {
-    this.#held = locate
-    if (locate && this.#list) this.#changes.observe(this.#list, { childList: true, subtree: true })
-    else this.#changes.disconnect()
+  readonly stopShowing = (): void => {
+    if (this.#kept !== 'end' && this.#list) this.#keep(isAtEnd(this.#list) ? 'end' : null)
   }
 
-  #setFollowing(following: boolean): void {
-    if (following) this.#hold(null)
-    if (this.state.getState().following !== following) this.state.setState({ following })
+  #keep(kept: 'end' | Locate | null): void {
+    this.#kept = kept
+    if (typeof kept !== 'function' || !this.#list) return this.#changes.disconnect()
+    this.#changes.observe(this.#list, {
+      childList: true,
+      subtree: true,
+      attributeFilter: ['data-find-nth'],
+    })
   }
 
-  #remember({ scrollTop, clientHeight }: HTMLElement): void {
-    this.#last = { top: scrollTop, bottom: scrollTop + clientHeight }
+  #remember(list: HTMLElement): void {
+    this.#last = { top: list.scrollTop, height: list.clientHeight }
+    const awayFromEnd = this.#kept !== 'end' && !isAtEnd(list)
+    if (awayFromEnd !== this.state.getState().awayFromEnd) this.state.setState({ awayFromEnd })
   }
 
   #noticeScroll(list: HTMLElement): void {
-    const { top, bottom } = this.#last
+    const moved = list.scrollTop - this.#last.top
+    // At the end, a viewport that grows pulls the list up by as much.
+    const pulled = Math.max(0, list.clientHeight - this.#last.height)
+    if (moved > 0 && this.#kept !== 'end') this.stopShowing()
+    else if (moved < 0 && (pulled === 0 || -moved > pulled + SLACK) && !isAtEnd(list))
+      this.release()
     this.#remember(list)
-    if (this.#last.top === top) return
-    // A taller viewport moves the top edge too, but not the bottom one.
-    if (
-      this.#last.top < top &&
-      this.#last.bottom > bottom - SLACK &&
-      this.#last.bottom - this.#last.top !== bottom - top
-    )
-      return
-    this.#hold(null)
-    if (this.#last.top > top) {
-      if (isAtEnd(list)) this.#setFollowing(true)
-    } else if (!isAtEnd(list)) this.#setFollowing(false)
   }
 
   /** A wheel scrolls over several frames, and following would cancel it at the first. */
@@ -113,6 +113,3 @@ export class Scroller {
     if (scrolled === list) this.release()
   }
 }
-
-const isAtEnd = (list: HTMLElement): boolean =>
-  list.scrollHeight - list.clientHeight - list.scrollTop <= SLACK

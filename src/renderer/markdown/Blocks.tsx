@@ -3,8 +3,10 @@ import { memo, useState, type ReactNode } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { CodeBlock } from './CodeBlock.tsx'
+import { leadingFence } from './fence.ts'
 import { FileLink, Link } from './Link.tsx'
 import styles from './Markdown.module.css'
+import type { MarkdownProps } from './Markdown.tsx'
 import { linkFileMentions, wrapRawHtml } from './plugins.ts'
 import { resplit, unsplit } from './split-blocks.ts'
 
@@ -38,6 +40,8 @@ const plugins = [remarkGfm, linkFileMentions, wrapRawHtml]
 const keepUrl = (url: string): string => url
 
 const Block = memo(function Block({ text }: { text: string }) {
+  const fence = leadingFence(text)
+  if (fence && !fence.rest) return <CodeBlock code={fence.code} language={fence.label} />
   return (
     <ReactMarkdown remarkPlugins={plugins} components={components} urlTransform={keepUrl}>
       {text}
@@ -45,8 +49,8 @@ const Block = memo(function Block({ text }: { text: string }) {
   )
 })
 
-export function Blocks({ text }: { text: string }): ReactNode {
-  const [split, setSplit] = useState(() => unsplit(text))
+export function Blocks({ text, streaming }: MarkdownProps): ReactNode {
+  const [split, setSplit] = useState(() => (streaming ? resplit(unsplit(''), text) : unsplit(text)))
   if (split.text !== text) setSplit(resplit(split, text))
   return split.blocks.map((block, index) => <Block key={index} text={block} />)
 }

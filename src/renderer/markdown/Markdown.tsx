@@ -10,7 +10,13 @@ export function PlainText({ text }: { text: string }): ReactElement {
   return <p className={styles.plain}>{text}</p>
 }
 
-export function Markdown({ text }: { text: string }): ReactElement {
+export interface MarkdownProps {
+  text: string
+  /** More text is on its way, so finished blocks are kept apart and not parsed again. */
+  streaming?: boolean
+}
+
+export function Markdown({ text, streaming }: MarkdownProps): ReactElement {
   const plain = <PlainText text={text} />
   return (
     <div className={styles.markdown}>
@@ -18,7 +24,7 @@ export function Markdown({ text }: { text: string }): ReactElement {
         plain
       ) : (
         <Suspense fallback={plain}>
-          <Blocks text={text} />
+          <Blocks text={text} streaming={streaming} />
         </Suspense>
       )}
     </div>

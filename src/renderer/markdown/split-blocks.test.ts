@@ -4,6 +4,8 @@ import { renderToStaticMarkup } from 'react-dom/server'
 import ReactMarkdown from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { expect, test } from 'vitest'
+import { fromMarkdown } from 'mdast-util-from-markdown'
+import { leadingFence } from './fence.ts'
 import { resplit, unsplit } from './split-blocks.ts'
 
 const html = (text: string) =>
@@ -28,6 +30,8 @@ const LINES = [
   '- item',
   '  inside',
   '```',
+  '````ts',
+  '~~~',
   '> quote',
   '| a |\n| - |',
   '---',
@@ -50,7 +54,25 @@ test('a streamed text reads the same in pieces as whole', () => {
 test('only the last block stays open to change', () => {
   expect(streamed('One\n\n```\na\n\nb\n```\n\nTwo\nmore', 3).blocks).toEqual([
     'One\n\n',
-    '```\na\n\nb\n```\n\n',
-    'Two\nmore',
+    '```\na\n\nb\n```\n',
+    '\nTwo\nmore',
   ])
+})
+
+test('code that looks like a link definition does not undo the split', () => {
+  expect(streamed('Types:\n```ts\n[key: string]: 1\n', 4).blocks).toEqual([
+    'Types:\n',
+    '```ts\n[key: string]: 1\n',
+  ])
+})
+
+test.each([
+  '```ts a\nb\n```\n',
+  '```\n```',
+  '````\n```\nb',
+  '~~~sh\n\nb\n\n  ~~~~ \nc',
+  '```\nb\n    ```\n',
+])('the fence %j is read as the parser reads it', (text) => {
+  const { lang, value }: any = fromMarkdown(text).children[0]
+  expect(leadingFence(text)).toMatchObject({ label: lang ?? '', code: value })
 })

@@ -3,7 +3,7 @@ import { useStore } from 'zustand'
 import { plural } from '../../../shared/format.ts'
 import type { ActionItem } from '../../../shared/items.ts'
 import { findable } from '../../find/matches.ts'
-import { useFind, useSeek } from '../../find/store.ts'
+import { useSeek } from '../../find/store.ts'
 import { stepOnArrowKey } from '../../inspector/step.ts'
 import { inspectAction, useInspector } from '../../inspector/store.ts'
 import { useThread } from '../../thread/context.ts'
@@ -69,12 +69,14 @@ export function ActionLine({ action }: { action: ActionItem }): ReactElement {
 
 export function ActionRow({ action }: { action: ActionItem }): ReactNode {
   const { items } = useConversation()
-  const sought = useFind(({ current }) => current?.hit.itemId === action.id)
+  const { threadId } = useThread()
+  const selected = useInspector(({ selected }) => selected[threadId] === action.id)
+  const sought = useSeek(action.id, 'row')
   const rightAboveItsCard = useStore(
     items.status,
     ({ total }) => action.status === 'waiting' && !action.parentId && action.position + 1 === total,
   )
-  return rightAboveItsCard && !sought ? (
+  return rightAboveItsCard && !selected && !sought ? (
     <div data-item-id={action.id} />
   ) : (
     <ActionLine action={action} />

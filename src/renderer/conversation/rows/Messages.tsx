@@ -84,7 +84,7 @@ export function Reply({ item }: { item: ItemOf<'reply'> }): ReactElement {
     >
       <PinMark pinned={item.pinned} />
       <Folded itemId={id} text={text} size={REPLY_FOLD} openByDefault={watched} growing={streaming}>
-        {(shown) => <Prose itemId={id} text={shown} />}
+        {(shown) => <Prose itemId={id} text={shown} streaming={streaming} />}
       </Folded>
       {!streaming && (
         <div className={styles.tools}>

@@ -1,0 +1,24 @@
+export interface Fence {
+  label: string
+  code: string
+  /** What follows the closing line. */
+  rest: string
+}
+
+const OPENING = /^\n*(?:(`{3,})([^`\r\n]*)|(~{3,})([^\r\n]*))\n/
+
+/** The fenced code that a text starts with, read without the parser, since it can be very long. */
+export function leadingFence(text: string): Fence | null {
+  const opening = OPENING.exec(text)
+  if (!opening) return null
+  const label = (opening[2] ?? opening[4] ?? '').trim().split(/[\s,]/, 1)[0] ?? ''
+  // From the opening's own line end, so that every line follows one.
+  const body = text.slice(opening[0].length - 1)
+  const closing = new RegExp(`\\n {0,3}${opening[1] ?? opening[3]}+[ \\t\\r]*(?:\\n|$)`).exec(body)
+  if (!closing) return { label, code: body.slice(1).replace(/\n$/, ''), rest: '' }
+  return {
+    label,
+    code: body.slice(1, closing.index),
+    rest: body.slice(closing.index + closing[0].length),
+  }
+}
