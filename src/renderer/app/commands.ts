@@ -46,7 +46,7 @@ function openNextWaiting(): void {
   )
   const next = waiting[shown + 1] ?? waiting[0]
   if (next) openRequest(next.thread.id, next.requestId)
-  else showToast('Nothing is waiting for you.')
+  else showToast('No request is waiting.')
 }
 
 export function useCommandShortcuts(): void {

@@ -21,14 +21,23 @@ export function Usage(): ReactElement | null {
   const close = nearest && (shareOf(nearest) ?? 0) >= NEARLY ? nearest : null
   if (full === null && !nearest) return null
 
-  let summary = full === null ? 'Usage' : `${percent(full)} of context`
-  if (close?.reached) summary = `${close.name} reached`
-  else if (close) summary = `${percent(close.used ?? 0)} of ${close.name}`
+  const share = close ? shareOf(close) : full
+  const [figure, rest] =
+    share === null ? ['Usage', ''] : [percent(share), ` of ${close?.name ?? 'context'}`]
   return (
     <Popover.Root>
       <Popover.Trigger asChild>
-        <Button variant="quiet" data-reached={close?.reached} className={styles.summary}>
-          <span className="truncate">{summary}</span>
+        <Button
+          variant="quiet"
+          aria-label={figure + rest}
+          title={figure + rest}
+          data-reached={close?.reached}
+          className={styles.summary}
+        >
+          <span className="truncate">
+            {figure}
+            <span className={styles.rest}>{rest}</span>
+          </span>
         </Button>
       </Popover.Trigger>
       <Popover.Portal>

@@ -1,11 +1,13 @@
 import type { ReactElement } from 'react'
 import { HistorySettings } from '../history/HistorySettings.tsx'
+import { Segments } from '../history/Segments.tsx'
 import { changeSettings } from '../workspace/actions.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { AgentSettings } from './AgentSettings.tsx'
-import { Section, TextField, Toggle } from './fields.tsx'
+import { Row, Section, TextField, Toggle } from './fields.tsx'
 import styles from './Settings.module.css'
-import { ThemeField } from './ThemeField.tsx'
+
+const THEMES = { system: 'System', light: 'Light', dark: 'Dark' }
 
 export function SettingsView(): ReactElement {
   const settings = useWorkspace((workspace) => workspace.settings)
@@ -17,7 +19,16 @@ export function SettingsView(): ReactElement {
       <div className={styles.scroller}>
         <div className={styles.column}>
           <Section title="General">
-            <ThemeField value={settings.theme} onChange={(theme) => changeSettings({ theme })} />
+            <Row label="Theme">
+              {() => (
+                <Segments
+                  label="Theme"
+                  options={THEMES}
+                  value={settings.theme}
+                  onChange={(theme) => changeSettings({ theme })}
+                />
+              )}
+            </Row>
             <Toggle
               label="Notifications"
               description="When a thread that you aren't looking at needs you, finishes or fails."
@@ -27,7 +38,7 @@ export function SettingsView(): ReactElement {
             <TextField
               label="Editor command"
               description="Opens files from a conversation. Leave it empty to use the editor that is running."
-              placeholder="code"
+              placeholder="For example: code"
               value={settings.editorCommand}
               onChange={(command) => changeSettings({ editorCommand: command.trim() })}
             />
@@ -35,7 +46,7 @@ export function SettingsView(): ReactElement {
           <Section title="Approvals">
             <Toggle
               label="Read-only commands count as reads"
-              description="Commands such as ls, grep and git diff need no approval where a read needs none, if they provably only read inside the project."
+              description="Commands such as ls, grep and git diff are treated like reading a file, if Belay can prove that they only read inside the project."
               checked={settings.shellReads}
               onChange={(shellReads) => changeSettings({ shellReads })}
             />

@@ -11,7 +11,7 @@ import { attempt } from '../ui/toasts.ts'
 import { useThread, useThreadState } from './context.ts'
 
 export function TrustCard(): ReactElement | null {
-  const { projectId, agentName } = useThread()
+  const { projectId, folder, agentName } = useThread()
   const findings = useThreadState((state) => state.trustQuestion)
   if (!findings) return null
   const answer = (trusted: boolean): void => {
@@ -20,12 +20,14 @@ export function TrustCard(): ReactElement | null {
   }
   return (
     <Card icon={ShieldQuestionMark} title="Do you trust this folder?">
-      <p>Its own settings for {agentName} would run code on your computer, without asking.</p>
+      <p>Its own settings for {agentName} can run code on your computer without asking:</p>
       <Verbatim>
         {findings.map(({ file, what }, index) => (
           <div key={index}>
             <span className="dim">
-              <Literal text={file} />
+              <Literal
+                text={file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : file}
+              />
             </span>{' '}
             <Literal text={what} />
           </div>
