@@ -3,14 +3,22 @@ import { fileDiff } from './diff.ts'
 import { actionItem, todo } from './items.ts'
 import { question } from './requests.ts'
 
+/**
+ * What a diff was computed against, where the disk couldn't say: the replaced fragment, the version
+ * that the thread wrote or read earlier, a new file, or one whose earlier version isn't known.
+ */
+export const diffBasis = z.enum(['fragment', 'written', 'read', 'new', 'unknown'])
+export type DiffBasis = z.infer<typeof diffBasis>
+
 /** An action's input and outcome in a form that can be drawn, whichever agent made it. */
 export const actionBody = z.discriminatedUnion('type', [
   /** Its output is read apart, with `actions.output`. */
   z.object({ type: z.literal('terminal'), command: z.string(), cwd: z.string() }),
   z.object({ type: z.literal('read'), path: z.string(), startLine: z.number(), text: z.string() }),
   z.object({ type: z.literal('image'), path: z.string(), dataUrl: z.string() }),
-  /** Against the file as it was just before the action. If it never ran, what it proposed. */
-  z.object({ type: z.literal('edit'), diff: fileDiff }),
+  /** With no `basis`, against the file as it was just before the action. */
+  z.object({ type: z.literal('edit'), diff: fileDiff, basis: diffBasis.optional() }),
+  z.object({ type: z.literal('code'), code: z.string(), language: z.string() }),
   z.object({
     type: z.literal('question'),
     questions: z.array(question),

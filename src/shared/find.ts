@@ -60,6 +60,8 @@ export function detailText({
       return body.questions
         .flatMap(({ text, options }) => [text, ...options.map(({ label }) => label)])
         .join('\n')
+    case 'code':
+      return `${body.code}\n${result ?? ''}`
     case 'plan':
       return body.plan
     case 'call':

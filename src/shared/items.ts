@@ -30,6 +30,11 @@ export const actionKind = z.enum([
   'question',
   'plan',
   'todos',
+  'code',
+  'handbook',
+  'automation',
+  'workflow',
+  'knowledge',
   'other',
 ])
 export type ActionKind = z.infer<typeof actionKind>
@@ -81,6 +86,8 @@ export const actionItem = base.extend({
   /** A few words from the result, such as "4 matches". */
   summary: z.string().nullable(),
   model: z.string().nullable(),
+  /** When it was allowed to run, if Belay saw that. */
+  startedAt: time.optional(),
   endedAt: time.nullable(),
   allowedBy: z.enum(['mode', 'grant', 'person']).nullable(),
   childCount: z.number(),
@@ -90,7 +97,12 @@ export const actionItem = base.extend({
   reverted: z.boolean(),
 })
 
-export const todosItem = base.extend({ type: z.literal('todos'), todos: z.array(todo) })
+export const todosItem = base.extend({
+  type: z.literal('todos'),
+  todos: z.array(todo),
+  /** The action that last changed the list. */
+  actionId: id.optional(),
+})
 
 /** Opens a turn that no message started, such as one after background work ends. */
 export const wakeItem = base.extend({

@@ -16,6 +16,8 @@ export interface ToolCall extends Pick<ActionItem, 'tool' | 'kind' | 'verb' | 'o
   input: unknown
   intent: Intent
   body: ActionBody
+  /** The one file that it reads or edits, as an absolute path. */
+  path?: string
   edit?: ProposedEdit
   /** A rule of the person's, in the agent's own settings, says to ask about this. */
   askedFor?: boolean
@@ -47,7 +49,7 @@ export type AgentEvent =
   /** It goes on by itself, until its `action-ended`. */
   | { type: 'action-backgrounded'; callId: string }
   | { type: 'action-ended'; callId: string; outcome: ToolOutcome }
-  | { type: 'todos'; todos: Todo[] }
+  | { type: 'todos'; callId: string; todos: Todo[] }
   | { type: 'notice'; notice: Notice }
   | { type: 'phase'; phase: 'working' | 'compacting' }
   | { type: 'retrying'; retrying: Retrying | null }

@@ -2,17 +2,17 @@ import type { conversationCalls } from '../../shared/contract/conversation.ts'
 import type { Handlers } from '../../shared/contract/define.ts'
 import type { Store } from '../store/index.ts'
 import { WorkerClient } from '../workers/client.ts'
-import type { FindApi } from './find.worker.ts'
-import findWorkerPath from './find.worker.ts?modulePath'
+import type { ReaderApi } from './reader.worker.ts'
+import readerPath from './reader.worker.ts?modulePath'
 import type { Transcript } from './transcript.ts'
 
-export const createFinder = (store: Store): WorkerClient<FindApi> =>
-  new WorkerClient<FindApi>(findWorkerPath, store.db.file)
+export const createFinder = (store: Store): WorkerClient<ReaderApi> =>
+  new WorkerClient<ReaderApi>(readerPath, store.db.file)
 
 export function conversationHandlers(
   { items, chunks, turns }: Store,
   transcriptOf: (threadId: string) => Transcript,
-  finder: WorkerClient<FindApi>,
+  finder: WorkerClient<ReaderApi>,
 ): Handlers<typeof conversationCalls> {
   return {
     'items.page'({ threadId, parentId = null, from, limit }) {
@@ -27,6 +27,7 @@ export function conversationHandlers(
     'items.pinned': ({ threadId }) => items.pinned(threadId),
     'items.find': ({ threadId, query }) => finder.call('find', threadId, query),
 
+    'actions.timeline': ({ threadId, segments }) => finder.call('timeline', threadId, segments),
     'actions.detail'({ actionId }) {
       const action = items.get(actionId)
       if (action.type !== 'action') throw new Error('That row is not an action.')

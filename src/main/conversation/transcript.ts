@@ -5,6 +5,7 @@ import type { EngineContext } from '../engine/context.ts'
 
 /** About two frames: streaming looks smooth, and a burst costs one write and one message. */
 const BATCH_MS = 30
+const LOOK_AHEAD = 50
 
 type Draft = {
   [Type in Item['type']]: Omit<ItemOf<Type>, 'id' | 'position' | 'at' | 'parentId'> & {
@@ -52,8 +53,9 @@ export class Transcript {
     return item
   }
 
-  isLast(item: Item): boolean {
-    return item.position === this.#context.store.items.count(this.#threadId, item.parentId) - 1
+  isFollowedOnlyBy({ parentId, position }: Item, matches: (later: Item) => boolean): boolean {
+    const later = this.#context.store.items.page(this.#threadId, parentId, position + 1, LOOK_AHEAD)
+    return later.length < LOOK_AHEAD && later.every(matches)
   }
 
   /** Adds to a streaming item's text, or to an action's output. */

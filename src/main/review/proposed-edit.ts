@@ -1,7 +1,7 @@
 import type { FileDiff } from '../../shared/diff.ts'
 import { diffContents } from './text-diff.ts'
 
-interface Replacement {
+export interface Replacement {
   old: string
   new: string
   all: boolean
@@ -23,6 +23,15 @@ function replace(text: string, replacement: Replacement): string | null {
   return replacement.all && old ? text.replaceAll(old, put) : text.replace(old, put)
 }
 
+/** What a file would hold after an edit. Null if the edit doesn't fit it. */
+export function contentAfter(current: string | null, edit: ProposedEdit): string | null {
+  if ('content' in edit) return edit.content
+  return edit.replacements.reduce<string | null>(
+    (text, replacement) => (text === null ? null : replace(text, replacement)),
+    current ?? '',
+  )
+}
+
 /** What an edit would do to a file that now holds `current`, or doesn't exist. */
 export function diffOfProposal(
   label: string,
@@ -30,10 +39,7 @@ export function diffOfProposal(
   edit: ProposedEdit,
 ): FileDiff {
   if ('content' in edit) return diffContents(label, current, Buffer.from(edit.content))
-  let text: string | null = Buffer.from(current ?? []).toString()
-  for (const replacement of edit.replacements) {
-    if (text !== null) text = replace(text, replacement)
-  }
+  const text = contentAfter(current && Buffer.from(current).toString(), edit)
   if (text !== null) return diffContents(label, current, Buffer.from(text))
   // The tool may still match it loosely, so show what would be swapped for what.
   const side = (key: 'old' | 'new'): Buffer =>

@@ -14,7 +14,8 @@ export function approvalWording(
     title: firstLine(`${action} ${object}`, 120),
     wants,
   })
-  switch (call.kind) {
+  // An unknown tool's name proves nothing about what it does.
+  switch (call.intent.type === 'other' && call.kind !== 'skill' ? 'other' : call.kind) {
     case 'terminal':
       return words('Run', 'run a command')
     case 'edit':

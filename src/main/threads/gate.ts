@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { firstLine } from '../../shared/format.ts'
 import type { ActionItem } from '../../shared/items.ts'
 import type { Answer, Preview, Question } from '../../shared/requests.ts'
+import { planTitle } from '../agents/tools/describe.ts'
 import type { Decision, ToolCall } from '../agents/types.ts'
 import { judge } from '../approvals/judge.ts'
 import type { Verdict } from '../approvals/types.ts'
@@ -37,7 +38,8 @@ export class Gate {
 
   async authorize(call: ToolCall, agentSignal: AbortSignal): Promise<Decision> {
     const action = this.#actions.get(call.id)
-    if (!action) return call.intent.type === 'internal' ? { allowed: true } : STOPPED
+    if (!action) return STOPPED
+    action.call = call
     const signal = AbortSignal.any([agentSignal, action.life.signal])
     try {
       const [verdict, preview] = await Promise.all([this.#judge(call), this.#preview(call)])
@@ -55,7 +57,7 @@ export class Gate {
         if (answer?.type !== 'allow') return this.#declined(action, 'approval', answer)
       }
       signal.throwIfAborted()
-      this.#actions.update(action, { status: 'running', allowedBy })
+      this.#actions.update(action, { status: 'running', allowedBy, startedAt: Date.now() })
       if (verdict.mayWrite) {
         await abortable(this.#thread.services.holds.whenFree(this.#thread.folder), signal)
         await beginEffect(this.#thread, this.#actions, action, call, signal)
@@ -92,7 +94,7 @@ export class Gate {
   ): Promise<Decision<{ plan: string }>> {
     const action = this.#actions.get(callId)
     if (!action) return STOPPED
-    const heading = firstLine(plan, 120).replace(/^#+\s*/, '')
+    const heading = planTitle(plan)
     this.#actions.describe(action, { body: { type: 'plan', plan } })
     this.#actions.update(action, { object: heading })
     const draft = {
@@ -129,10 +131,11 @@ export class Gate {
   }
 
   async #preview(call: ToolCall): Promise<Preview> {
-    const { body, edit } = call
-    if (body.type === 'terminal') return { type: 'command', command: body.command, cwd: body.cwd }
+    const { intent, edit } = call
+    if (intent.type === 'command') return intent
     const asCall: Preview = { type: 'call', tool: call.tool, input: formatInput(call) }
-    if (!edit) return asCall
+    // A tool that Belay doesn't know may do anything with its input, so all of that is shown.
+    if (!edit || intent.type === 'other') return asCall
     // A file that can't be read has no diff, but the call itself still says all that would happen.
     const current = await readForDiff(edit.path).catch(() => undefined)
     if (current === undefined) return asCall

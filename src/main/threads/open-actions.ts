@@ -1,10 +1,14 @@
 import type { ActionBody } from '../../shared/action-detail.ts'
-import type { ActionItem } from '../../shared/items.ts'
+import type { ActionItem, Todo } from '../../shared/items.ts'
+import { verbFor } from '../agents/tools/kinds.ts'
 import type { ToolCall, ToolOutcome } from '../agents/types.ts'
+import type { StoredDetail } from '../store/items.ts'
+import { KnownFiles } from './known-files.ts'
 import type { ThreadModel } from './thread-model.ts'
 
 /** An action that has not yet ended. */
 export interface OpenAction {
+  call: ToolCall
   itemId: string
   turnId: string
   parent: OpenAction | undefined
@@ -19,12 +23,16 @@ export interface OpenAction {
 
 const STOPPED: ToolOutcome = { status: 'stopped', result: 'It was stopped before it finished.' }
 
+const progressOf = (todos: Todo[]): string =>
+  `${todos.filter(({ status }) => status === 'done').length} of ${todos.length} done`
+
 /** Keeps the rows of a thread's actions, from start to end. */
 export class OpenActions {
   readonly #thread: ThreadModel
   readonly #open = new Map<string, OpenAction>()
   /** Kept after they end, because a subagent can be woken again. */
   readonly #subtasks = new Map<string, OpenAction>()
+  readonly #knownFiles = new KnownFiles()
   readonly #ending = new Set<Promise<void>>()
 
   constructor(thread: ThreadModel) {
@@ -62,7 +70,7 @@ export class OpenActions {
       store.items.saveDetail(item.id, { body: call.body, call: formatInput(call), result: null })
       return item
     })
-    const action = { itemId, turnId, parent, background: false, life: new AbortController() }
+    const action = { call, itemId, turnId, parent, background: false, life: new AbortController() }
     this.#open.set(call.id, action)
     if (kind === 'subtask') this.#subtasks.set(call.id, action)
   }
@@ -71,12 +79,17 @@ export class OpenActions {
     return this.#thread.transcript.update(action.itemId, 'action', patch)
   }
 
-  describe(action: OpenAction, patch: { body?: ActionBody; call?: string; result?: string }): void {
+  describe(
+    action: OpenAction,
+    patch: { body?: ActionBody; call?: string; result?: string },
+  ): StoredDetail {
     const { items } = this.#thread.services.store
-    const detail = items.detail(action.itemId)
-    items.saveDetail(action.itemId, { ...detail, ...patch, body: patch.body ?? detail.body })
+    const stored = items.detail(action.itemId)
+    const detail = { ...stored, ...patch, body: patch.body ?? stored.body }
+    items.saveDetail(action.itemId, detail)
     // Announcing the row makes an open inspector read its detail again.
     this.update(action, {})
+    return detail
   }
 
   moveToBackground(callId: string): void {
@@ -85,7 +98,7 @@ export class OpenActions {
     action.background = true
     const item = this.#thread.transcript.get(action.itemId, 'action')
     const kind = item.kind === 'terminal' ? 'command' : 'subtask'
-    const verb = kind === 'command' ? 'Ran in the background' : item.verb
+    const verb = verbFor(item.tool, 'running', true)
     this.update(action, { background: true, status: 'running', verb })
     const entry = {
       actionId: item.id,
@@ -101,17 +114,18 @@ export class OpenActions {
     if (!action) return
     this.#open.delete(callId)
     action.life.abort()
-    const { result, body, exitCode = null, summary = null } = outcome
-    this.describe(action, { result, body })
+    const { result, exitCode = null } = outcome
+    const { body } = this.describe(action, { result, body: outcome.body })
     const status = action.verdict ?? outcome.status
-    this.update(action, { status, exitCode, summary, endedAt: Date.now() })
+    const summary = outcome.summary ?? (body.type === 'todos' ? progressOf(body.todos) : null)
+    const verb = verbFor(action.call.tool, status, action.background)
+    this.update(action, { status, exitCode, summary, verb, endedAt: Date.now() })
     if (action.background) {
       const background = this.#thread.live.background.filter((w) => w.actionId !== action.itemId)
       this.#thread.set({ background })
     }
     this.#endWhere((child) => child.parent === action && !child.background)
-    if (!action.settle) return
-    const ending = action.settle().finally(() => this.#ending.delete(ending))
+    const ending = this.#finish(action, outcome).finally(() => this.#ending.delete(ending))
     this.#ending.add(ending)
   }
 
@@ -127,6 +141,22 @@ export class OpenActions {
   /** Resolves once every ended action's effect is recorded. */
   async settled(): Promise<void> {
     await Promise.all(this.#ending)
+  }
+
+  async #finish(action: OpenAction, outcome: ToolOutcome): Promise<void> {
+    const { store, differ, events } = this.#thread.services
+    const { call, itemId } = action
+    const { text, basis } = this.#knownFiles.before(call, outcome)
+    this.#knownFiles.learn(call, outcome)
+    await action.settle?.()
+    try {
+      if (!call.edit || store.items.detail(itemId).body.type === 'edit') return
+      const earlier = text === null ? null : Buffer.from(text)
+      const diff = await differ.call('diffOfProposal', call.object, earlier, call.edit)
+      this.describe(action, { body: { type: 'edit', diff, basis } })
+    } catch (error) {
+      events.report(`The change to ${call.object} could not be worked out`, error)
+    }
   }
 
   #endWhere(matches: (action: OpenAction) => boolean): void {

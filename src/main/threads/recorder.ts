@@ -1,4 +1,4 @@
-import type { Todo } from '../../shared/items.ts'
+import type { Item, Todo } from '../../shared/items.ts'
 import type { AgentEvent } from '../agents/types.ts'
 import type { OpenActions } from './open-actions.ts'
 import type { ThreadModel } from './thread-model.ts'
@@ -41,7 +41,7 @@ export class Recorder {
       case 'action-ended':
         return actions.end(event.callId, event.outcome)
       case 'todos':
-        return this.#todos(event.todos)
+        return this.#todos(event.callId, event.todos)
       case 'notice':
         return thread.addNotice(event.notice)
       case 'phase':
@@ -101,13 +101,17 @@ export class Recorder {
     ).id
   }
 
-  #todos(todos: Todo[]): void {
+  #todos(callId: string, todos: Todo[]): void {
     const { transcript, memory } = this.#thread
+    const action = this.#actions.get(callId)
+    if (action) this.#actions.describe(action, { body: { type: 'todos', todos } })
+    const card = { todos, actionId: action?.itemId }
     const latest = memory.latestTodosId && transcript.get(memory.latestTodosId, 'todos')
-    if (latest && transcript.isLast(latest)) {
-      transcript.update(latest.id, 'todos', { todos })
+    const isListChange = (item: Item): boolean => item.type === 'action' && item.kind === 'todos'
+    if (latest && transcript.isFollowedOnlyBy(latest, isListChange)) {
+      transcript.update(latest.id, 'todos', card)
     } else {
-      const { id } = transcript.add({ type: 'todos', turnId: this.turnId, todos })
+      const { id } = transcript.add({ type: 'todos', turnId: this.turnId, ...card })
       this.#thread.remember({ latestTodosId: id })
     }
   }

@@ -157,7 +157,8 @@ test('the task list is one card that follows the agent, also after a restart', a
     ['done', 'pending'],
   ])
   expect((await app.state()).latestTodosId).toBe(cards[1].id)
-  expect(await app.items('action')).toMatchObject([{ tool: 'TaskUpdate' }])
+  const rows = (await app.items('action')).map(({ status, summary }) => summary ?? status)
+  expect(rows).toEqual(['0 of 1 done', '0 of 2 done', '0 of 2 done', '1 of 2 done', 'error'])
 })
 
 test('a background subagent asks after its turn, and the turn it sets off has a checkpoint', async () => {

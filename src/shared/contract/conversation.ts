@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { actionDetail } from '../action-detail.ts'
 import { findHit } from '../find.ts'
 import { item } from '../items.ts'
+import { segment } from '../timeline.ts'
 import { id } from '../workspace.ts'
 import { call } from './define.ts'
 
@@ -25,6 +26,8 @@ export const conversationCalls = {
   /** Every match in the stored thread, in reading order. */
   'items.find': call({ ...thread, query }, z.array(findHit)),
 
+  /** The thread's actions in order, merged into at most `segments` parts. */
+  'actions.timeline': call({ ...thread, segments: index.min(1).max(500) }, z.array(segment)),
   'actions.detail': call({ actionId: id }, actionDetail),
   /** A stretch of a command's output, colour codes included. Offsets count UTF-16 units. With no `from`, the end. */
   'actions.output': call(

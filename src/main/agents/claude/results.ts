@@ -1,7 +1,8 @@
 import type { ActionBody } from '../../../shared/action-detail.ts'
 import { plural } from '../../../shared/format.ts'
+import { outcomeOf } from '../tools/outcome.ts'
 import type { ToolCall, ToolOutcome } from '../types.ts'
-import { contentText, field, number, text } from './fields.ts'
+import { contentText, field, number, text } from '../tools/fields.ts'
 
 export interface ToolResult {
   content: unknown
@@ -36,21 +37,27 @@ function searchSummary(response: unknown): string | undefined {
 export function describeResult(call: ToolCall, toolResult: ToolResult): ToolOutcome {
   const result = contentText(toolResult.content).replace(/^<tool_use_error>(.*)<\/.*>$/s, '$1')
   const { response, isError } = toolResult
-  if (isError) {
-    if (DENIED_BY_RULE.test(result)) return { status: 'denied', result }
-    if (INTERRUPTED.test(result)) return { status: 'stopped', result }
-    const exitCode = call.kind === 'terminal' ? /^Exit code (\d+)/.exec(result)?.[1] : undefined
-    return { status: 'error', result, exitCode: exitCode ? Number(exitCode) : undefined }
-  }
-  if (call.kind === 'terminal') {
+  if (isError && DENIED_BY_RULE.test(result)) return { status: 'denied', result }
+  if (isError && INTERRUPTED.test(result)) return { status: 'stopped', result }
+  if (!isError && field(response, 'stdout') !== undefined) {
     if (field(response, 'interrupted') === true) return { status: 'stopped', result }
     // Some non-zero exits pass as success, such as grep's 1, and their code isn't reported.
     const summary = text(response, 'returnCodeInterpretation')
     return summary ? { status: 'done', result, summary } : { status: 'done', result, exitCode: 0 }
   }
-  if (call.kind === 'read') return { status: 'done', result, body: readBody(call, toolResult) }
-  const summary = call.kind === 'search' ? searchSummary(response) : undefined
-  return { status: 'done', result, summary }
+  const body = !isError && call.kind === 'read' ? readBody(call, toolResult) : undefined
+  if (body) return { status: 'done', result, body }
+  const outcome = outcomeOf(call, result, isError || field(response, 'success') === false)
+  return call.kind === 'search' ? { ...outcome, summary: searchSummary(response) } : outcome
+}
+
+/** A command's output, for when it could not be followed live. `response` is null for background work. */
+export function outputIn({ status, result, exitCode }: ToolOutcome, response: unknown): string {
+  if (field(response, 'stdout') !== undefined) {
+    return [text(response, 'stdout'), text(response, 'stderr')].filter(Boolean).join('\n')
+  }
+  const ran = response !== null && (status === 'done' || exitCode !== undefined)
+  return ran ? result.replace(/^Exit code:? \d+\n?/i, '') : ''
 }
 
 /** How background work ended, from the line that Claude Code gives the model. */

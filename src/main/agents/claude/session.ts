@@ -64,7 +64,7 @@ export class ClaudeSession implements AgentSession {
     this.#calls = new ToolCalls(host, place, this.#output, (call, response) => {
       memory.update({ tasks: tasksAfter(memory.state.tasks, call, response) })
       const todos = memory.state.tasks.map(({ text, status }) => ({ text, status }))
-      host.emit({ type: 'todos', todos })
+      host.emit({ type: 'todos', callId: call.id, todos })
     })
     this.#translator = new Translator(host, this.#calls, memory)
     const permissions = new Permissions({

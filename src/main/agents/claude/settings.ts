@@ -42,10 +42,14 @@ export async function readOwnSettings({
   const files = await Promise.all(
     [join(config, 'settings.json'), ...(trusted ? inFolder : [])].map(readSettings),
   )
-  const rules = files.flatMap((file) => file.permissions?.allow ?? [])
+  // A rule's leading slash means the place that its settings file speaks for.
+  const grants = files.flatMap((file, index) => {
+    const settingsRoot = index === 0 ? config : folder
+    return grantsFromRules(file.permissions?.allow ?? [], { folder, home, settingsRoot })
+  })
   const plans = files.findLast((file) => file.plansDirectory)?.plansDirectory
   return {
-    grants: grantsFromRules(rules, { folder, home }),
+    grants,
     planFolder: plans ? resolve(folder, plans) : join(config, 'plans'),
   }
 }

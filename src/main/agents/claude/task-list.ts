@@ -1,15 +1,10 @@
 import type { Todo } from '../../../shared/items.ts'
 import type { ToolCall } from '../types.ts'
-import { field, list, text } from './fields.ts'
+import { todosOf, todoStatus } from '../tools/describe.ts'
+import { field, text } from '../tools/fields.ts'
 
 export interface Task extends Todo {
   id: string
-}
-
-const STATUSES: Record<string, Todo['status']> = {
-  pending: 'pending',
-  in_progress: 'active',
-  completed: 'done',
 }
 
 export const changesTasks = (tool: string): boolean =>
@@ -17,13 +12,8 @@ export const changesTasks = (tool: string): boolean =>
 
 /** The task list after a call that succeeded. */
 export function tasksAfter(tasks: Task[], { tool, input }: ToolCall, response: unknown): Task[] {
-  if (tool === 'TodoWrite') {
-    return list(input, 'todos').map((todo, index) => ({
-      id: String(index),
-      text: text(todo, 'content'),
-      status: STATUSES[text(todo, 'status')] ?? 'pending',
-    }))
-  }
+  if (tool === 'TodoWrite')
+    return todosOf(input).map((todo, index) => ({ ...todo, id: String(index) }))
   if (tool === 'TaskCreate') {
     const id = text(field(response, 'task'), 'id')
     // A task added to a finished list begins a new one.
@@ -35,6 +25,6 @@ export function tasksAfter(tasks: Task[], { tool, input }: ToolCall, response: u
     if (task.id !== text(input, 'taskId')) return [task]
     if (status === 'deleted') return []
     const subject = text(input, 'subject') || task.text
-    return [{ id: task.id, text: subject, status: STATUSES[status] ?? task.status }]
+    return [{ id: task.id, text: subject, status: todoStatus(status) ?? task.status }]
   })
 }

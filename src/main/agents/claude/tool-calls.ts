@@ -1,14 +1,14 @@
 import type { AgentHost, ToolCall, ToolOutcome } from '../types.ts'
-import { describeCall, type Place } from './calls.ts'
-import { field, text } from './fields.ts'
+import type { Place } from '../tools/place.ts'
+import { describeCall } from './calls.ts'
+import { text } from '../tools/fields.ts'
 import type { LiveOutput } from './live-output.ts'
-import { describeResult, describeTaskEnd, type ToolResult } from './results.ts'
+import { describeResult, describeTaskEnd, outputIn, type ToolResult } from './results.ts'
 import { changesTasks } from './task-list.ts'
 
 interface OpenCall {
   call: ToolCall
   parentCallId: string | null
-  model: string | null
   /** From the PostToolUse hook, which has it for subagents' calls too. */
   response?: unknown
   taskId?: string
@@ -47,10 +47,8 @@ export class ToolCalls {
   /** Does nothing for a call that is already known. */
   start(call: ToolCall, parentCallId: string | null, model: string | null): void {
     if (this.#open.has(call.id)) return
-    const open = { call, parentCallId, model }
-    this.#open.set(call.id, open)
-    // A change to the task list shows as the list itself.
-    if (!isListChange(open)) this.#host.emit({ type: 'action-started', ...open })
+    this.#open.set(call.id, { call, parentCallId })
+    this.#host.emit({ type: 'action-started', call, parentCallId, model })
   }
 
   describe(id: string, tool: string, input: unknown): ToolCall {
@@ -112,13 +110,12 @@ export class ToolCalls {
   }
 
   async #end(open: OpenCall, outcome: ToolOutcome, response: unknown): Promise<void> {
-    const { call, parentCallId, model } = open
+    const { call, parentCallId } = open
     this.#open.delete(call.id)
     this.#folderOfCall.delete(call.id)
-    if (isListChange(open)) {
-      const changed = outcome.status === 'done' && field(response, 'success') !== false
-      if (changed) return this.#onTasksChanged(call, response)
-      this.#host.emit({ type: 'action-started', call, parentCallId, model })
+    // A subagent's own list is not the thread's.
+    if (changesTasks(call.tool) && outcome.status === 'done' && !parentCallId) {
+      this.#onTasksChanged(call, response)
     }
     if (call.kind === 'terminal') await this.#finishOutput(call.id, outcome, response)
     if (call.tool === 'EnterPlanMode' && outcome.status === 'done') {
@@ -131,13 +128,6 @@ export class ToolCalls {
     const savedOutput = text(response, 'persistedOutputPath')
     if (savedOutput) this.#output.follow(callId, savedOutput)
     if (await this.#output.finish(callId)) return
-    const failed = outcome.status === 'error' && outcome.exitCode !== undefined && response !== null
-    const output = failed
-      ? outcome.result.replace(/^Exit code \d+\n?/, '')
-      : [text(response, 'stdout'), text(response, 'stderr')].filter(Boolean).join('\n')
-    this.#host.emit({ type: 'action-output', callId, text: output })
+    this.#host.emit({ type: 'action-output', callId, text: outputIn(outcome, response) })
   }
 }
-
-const isListChange = ({ call, parentCallId }: OpenCall): boolean =>
-  changesTasks(call.tool) && parentCallId === null

@@ -9,7 +9,7 @@ import type {
 import type { Notice } from '../../../shared/items.ts'
 import type { AgentHost } from '../types.ts'
 import { describeLimit, describeRetry, resultFailure } from './failures.ts'
-import { field, number } from './fields.ts'
+import { field, number } from '../tools/fields.ts'
 import type { Memory } from './memory.ts'
 import type { ToolCalls } from './tool-calls.ts'
 

@@ -1,4 +1,4 @@
-// Tool inputs come from the model and results from any version of the CLI, so no shape is assumed.
+// Tool inputs come from the model and results from any version of an agent, so no shape is assumed.
 
 export function field(value: unknown, name: string): unknown {
   return typeof value === 'object' && value !== null ? Reflect.get(value, name) : undefined
@@ -24,3 +24,10 @@ export function contentText(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === 'string' ? content : ''
   return content.map((block) => text(block, 'text') || `[${text(block, 'type')}]`).join('\n')
 }
+
+/** The first of these fields, named between spaces, that holds some text. */
+export const firstText = (value: unknown, names: string): string =>
+  names
+    .split(' ')
+    .map((name) => text(value, name))
+    .find(Boolean) ?? ''

@@ -1,0 +1,67 @@
+import type { ActionItem, ActionKind } from '../../shared/items.ts'
+import type { Segment } from '../../shared/timeline.ts'
+import type { Db } from '../store/database.ts'
+
+export interface Entry extends Pick<ActionItem, 'id' | 'kind' | 'status' | 'turnId'> {
+  label: string
+  durationMs: number
+}
+
+// Background work would dwarf all else, and the agent wasn't waiting for it.
+const ENTRIES = `
+  SELECT id, position, unfinished, data ->> 'kind' AS kind, data ->> 'status' AS status,
+    data ->> 'turnId' AS turnId, trim((data ->> 'verb') || ' ' || substr(row_text, 1, 80)) AS label,
+    iif(data ->> 'background', 0,
+      coalesce((data ->> 'endedAt') - coalesce(data ->> 'startedAt', data ->> 'at'), 0)) AS durationMs
+  FROM items WHERE thread_id = ? AND parent_id = '' AND position >= ? AND type = 'action'
+  ORDER BY position`
+
+function merge(run: [Entry, ...Entry[]], previous: Entry | undefined): Segment {
+  const timeByKind = new Map<ActionKind, number>()
+  for (const { kind, durationMs } of run) {
+    timeByKind.set(kind, (timeByKind.get(kind) ?? 0) + durationMs + 1)
+  }
+  const [kind] = [...timeByKind].reduce((best, next) => (next[1] > best[1] ? next : best))
+  const waiting = run.find(({ status }) => status === 'waiting')
+  const failed = run.filter(({ status }) => status === 'error')
+  const longest = run.reduce((best, next) => (next.durationMs > best.durationMs ? next : best))
+  const { id: actionId, label } = waiting ?? failed[0] ?? longest
+  return {
+    ...{ actionId, label, kind, count: run.length, failed: failed.length },
+    waiting: waiting !== undefined,
+    durationMs: run.reduce((sum, { durationMs }) => sum + durationMs, 0),
+    startsTurn: previous !== undefined && previous.turnId !== run[0].turnId,
+  }
+}
+
+export function toSegments(entries: Entry[], limit: number): Segment[] {
+  const size = Math.max(1, Math.ceil(entries.length / limit))
+  return entries.flatMap((first, index) =>
+    index % size
+      ? []
+      : merge([first, ...entries.slice(index + 1, index + size)], entries[index - 1]),
+  )
+}
+
+type Row = Entry & { position: number; unfinished: number }
+
+/** Remembers the last thread asked about, so that a refresh reads only what may have changed. */
+export class Timelines {
+  readonly #db: Db
+  #threadId = ''
+  #rows: Row[] = []
+
+  constructor(db: Db) {
+    this.#db = db
+  }
+
+  of(threadId: string, limit: number): Segment[] {
+    if (threadId !== this.#threadId) this.#rows = []
+    this.#threadId = threadId
+    const open = this.#rows.findIndex(({ unfinished }) => unfinished)
+    const settled = open < 0 ? this.#rows : this.#rows.slice(0, open)
+    const from = (settled.at(-1)?.position ?? -1) + 1
+    this.#rows = settled.concat(this.#db.all<Row>(ENTRIES, threadId, from))
+    return toSegments(this.#rows, limit)
+  }
+}
