@@ -67,7 +67,7 @@ test("shows each action's input and outcome", async ({ belay, model }) => {
       'naturalWidth',
       1,
     )
-    await inspector.getByRole('group', { name: 'Selected action' }).press('ArrowUp')
+    await inspector.getByRole('button', { name: 'Raw call and result' }).press('ArrowUp')
     await expect(inspector.locator('header')).toContainText(/gone\.ts.*error.*does not exist/s)
     for (const key of ['ArrowUp', 'ArrowUp', 'ArrowUp', 'ArrowUp', 'ArrowDown'])
       await page.keyboard.press(key)
@@ -105,6 +105,12 @@ test("shows each action's input and outcome", async ({ belay, model }) => {
     await list.getByRole('button', { name: /^Wrote new\.md/ }).click()
     await expect(inspector.getByRole('insertion')).toHaveText('<script>new</script>')
     await expect(inspector).toContainText('a new file')
+  })
+
+  await test.step('the whole turn is reverted from its closing line', async () => {
+    await list.getByRole('button', { name: 'Revert turn' }).click()
+    await expect(list.getByText(/2 files changed · reverted$/)).toBeVisible()
+    expect(belay.read('src/csv.ts')).toContain("join(',')")
   })
 
   await test.step('a grant is listed and revoked', async () => {

@@ -116,6 +116,10 @@ test('keeps its place in 50,000 items while a reply streams', async ({ belay, mo
     await expect(list.getByText('Question 7', { exact: true })).toBeInViewport()
     await waiting.click()
     await expect(page.getByRole('button', { name: 'Deny', exact: true })).toBeInViewport()
+    await list.press('Home')
+    await expect(list.getByText('Question 0', { exact: true })).toBeInViewport()
+    await page.keyboard.press('ControlOrMeta+J')
+    await expect(page.getByRole('button', { name: 'Deny', exact: true })).toBeInViewport()
     const paragraphs = times(written, (index) => `Paragraph ${index + 1}.`)
     await expect(list.getByText(/^Paragraph/)).toHaveText(paragraphs)
   })
@@ -124,6 +128,7 @@ test('keeps its place in 50,000 items while a reply streams', async ({ belay, mo
 test('pages 50 MB of output, a 2 MB line and a 50,000-line diff', async ({ belay }) => {
   const line = `${'x'.repeat(1_000_000)} marker in the middle ${'y'.repeat(1_000_000)}`
   const page = await openSeeded(belay, [
+    row.reply(`${'>'.repeat(500)} too deep`),
     row.command('flood', `first line\n${`${'z'.repeat(99)}\n`.repeat(500_000)}last line\n`),
     row.command('minify', line),
     row.edit('bundle.js', `@@ -1,1 +1,1 @@\n-small\n+${line}`),
@@ -136,6 +141,8 @@ test('pages 50 MB of output, a 2 MB line and a 50,000-line diff', async ({ belay
   const select = (name: RegExp) => conversationOf(page).getByRole('button', { name }).click()
   const slider = inspector.getByRole('slider', { name: 'Part shown' })
   const drawnLength = () => inspector.evaluate(({ textContent }) => textContent!.length)
+
+  await expect(conversationOf(page)).toContainText(/too deep.*Shown as written/)
 
   await select(/flood/)
   const output = inspector.getByRole('log', { name: 'Output' })

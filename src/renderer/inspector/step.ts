@@ -79,19 +79,25 @@ async function step(
   showThread(threadId, { itemId: next.id })
 }
 
+const usesArrowKeys = (target: EventTarget): boolean =>
+  isTextField(target) ||
+  (target instanceof Element && getComputedStyle(target).overflowY === 'auto')
+
 let steps: Promise<unknown> = Promise.resolve()
 let stepping = 0
 
 /** Up and down select the action drawn above or below this one, also in open subtask cards. */
 export function stepOnArrowKey(
-  event: KeyboardEvent,
+  event: KeyboardEvent<HTMLElement>,
   threadId: string,
   actionId: string | undefined,
 ): void {
   const direction = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : null
   const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey
-  if (!direction || modified || event.defaultPrevented || isTextField(event.target)) return
+  if (!direction || modified || event.defaultPrevented || usesArrowKeys(event.target)) return
   event.preventDefault()
+  // What has the focus inside is about to be replaced.
+  event.currentTarget.focus({ preventScroll: true })
   if (event.repeat && stepping > 0) return
   // Quick presses each go on from where the one before ended.
   const queued = stepping++ > 0

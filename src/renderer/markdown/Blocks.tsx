@@ -7,7 +7,7 @@ import { leadingFence } from './fence.ts'
 import { FileLink, Link } from './Link.tsx'
 import styles from './Markdown.module.css'
 import type { MarkdownProps } from './Markdown.tsx'
-import { linkFileMentions, wrapRawHtml } from './plugins.ts'
+import { linkFileMentions, refuseDeepNesting, wrapRawHtml } from './plugins.ts'
 import { resplit, unsplit } from './split-blocks.ts'
 
 const textOf = (node: Element | undefined): string =>
@@ -34,7 +34,7 @@ const components: Components = {
   ),
 }
 
-const plugins = [remarkGfm, linkFileMentions, wrapRawHtml]
+const plugins = [remarkGfm, refuseDeepNesting, linkFileMentions, wrapRawHtml]
 
 /** `Link` decides what may open; no address reaches the page unjudged. */
 const keepUrl = (url: string): string => url

@@ -1,4 +1,5 @@
 import { lazy, Suspense, type ReactElement } from 'react'
+import { FormatBoundary } from './FormatBoundary.tsx'
 import styles from './Markdown.module.css'
 
 const Blocks = lazy(async () => ({ default: (await import('./Blocks.tsx')).Blocks }))
@@ -23,9 +24,11 @@ export function Markdown({ text, streaming }: MarkdownProps): ReactElement {
       {text.length > MAX_LENGTH ? (
         plain
       ) : (
-        <Suspense fallback={plain}>
-          <Blocks text={text} streaming={streaming} />
-        </Suspense>
+        <FormatBoundary plain={plain}>
+          <Suspense fallback={plain}>
+            <Blocks text={text} streaming={streaming} />
+          </Suspense>
+        </FormatBoundary>
       )}
     </div>
   )

@@ -1,4 +1,4 @@
-import type { Link, Root } from 'mdast'
+import type { Link, Nodes, Root } from 'mdast'
 import { findAndReplace } from 'mdast-util-find-and-replace'
 import { SKIP, visit } from 'unist-util-visit'
 import { FILE_MENTION } from './file-place.ts'
@@ -30,3 +30,16 @@ export const wrapRawHtml =
       return SKIP
     })
   }
+
+const MAX_DEPTH = 60
+
+function checkDepth(node: Nodes, depth: number): void {
+  if (depth > MAX_DEPTH) throw new Error('it is nested too deeply.')
+  if ('children' in node) for (const child of node.children) checkDepth(child, depth + 1)
+}
+
+/** Laying out thousands of nested elements can crash the page. */
+export const refuseDeepNesting =
+  () =>
+  (tree: Root): void =>
+    checkDepth(tree, 0)

@@ -28,7 +28,7 @@ export function TurnEnd({ item }: { item: ItemOf<'turn-end'> }): ReactElement {
           icon={reverted ? Redo2 : Undo2}
           onClick={() => setReverted(id, !reverted)}
         >
-          {reverted ? 'Reapply turn' : 'Revert turn'}
+          {reverted ? 'Undo revert' : 'Revert turn'}
         </Button>
       )}
     </div>
