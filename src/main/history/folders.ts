@@ -68,7 +68,7 @@ export class Folder {
     return plan
   }
 
-  /** Restores, reverts and compactions take turns, as each builds on what the last one left. */
+  /** For compaction, and for work that builds on a snapshot which no row holds yet. */
   exclusively<Value>(work: () => Promise<Value>): Promise<Value> {
     const result = this.#turn.then(work)
     this.#turn = Promise.allSettled([result])

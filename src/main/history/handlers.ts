@@ -36,8 +36,10 @@ export function historyHandlers(services: Services, upkeep: Upkeep): Handlers<ty
           throw new Error('Those checkpoints belong to different projects.')
         }
         const folder = await folders.covered(projectId)
-        const after = to?.snapshot ?? (await folder.snapshot(work)).id
-        return lists.show(projectId, await folder.disk.changes({ before, after }), after)
+        return folder.exclusively(async () => {
+          const after = to?.snapshot ?? (await folder.snapshot(work)).id
+          return lists.show(projectId, await folder.disk.changes({ before, after }), after)
+        })
       }),
     'checkpoints.restore': ({ workId, ...input }) =>
       works.run({ label: 'Restoring', workId }, (work) => restoreAll(services, input, work)),

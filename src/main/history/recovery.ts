@@ -2,35 +2,36 @@ import { messageOf } from '../../shared/errors.ts'
 import { closeAction } from './actions.ts'
 import type { Snapshot } from './disk/types.ts'
 import type { Folder } from './folders.ts'
-import { finishRewrite, loadDatabases, type Loaded } from './going-back/finish.ts'
+import { finishRewrite, type Loaded } from './going-back/finish.ts'
 import type { EditRecord } from './records/edits.ts'
 import type { Services } from './services.ts'
 import type { Work } from './works.ts'
 
-/** The app may have used its database since the crash, so that is saved again before it is replaced. */
-async function finishDatabases(
-  services: Services,
-  edit: EditRecord,
-  now: Snapshot,
-  work: Work,
-): Promise<Loaded> {
-  const { store, checkpoints, databases } = services
+/** The app may have used its database since the crash, and is then left to it. */
+async function finishDatabases(services: Services, edit: EditRecord, work: Work): Promise<Loaded> {
+  const { checkpoints, databases } = services
   const { projectId } = edit
-  const wanted = edit.intent?.databases ?? []
-  if (wanted.length === 0) return { labels: [], problems: [] }
-  const present = []
-  try {
-    for (const { database } of wanted) present.push(await databases.save(projectId, database, work))
-  } catch (error) {
-    await databases.discard(present)
-    return { labels: [], problems: [messageOf(error)] }
+  const safety = checkpoints.databases(edit.checkpointId)
+  const result: Loaded = { labels: [], problems: [] }
+  for (const wanted of edit.intent?.databases ?? []) {
+    const { key, label } = wanted.database
+    try {
+      const present = await databases.save(projectId, wanted.database, work)
+      await databases.discard([present])
+      if (present.digest !== wanted.digest) {
+        if (present.digest !== safety.find(({ database }) => database.key === key)?.digest) {
+          throw new Error(
+            `${label} has changed since, so it was left as it is. Version history has it from before the restore.`,
+          )
+        }
+        await databases.restore(projectId, wanted)
+      }
+      result.labels.push(label)
+    } catch (error) {
+      result.problems.push(messageOf(error))
+    }
   }
-  const label = 'Before an interrupted restore was finished'
-  const saved = present
-  store.db.durably(() => {
-    checkpoints.addDatabases(checkpoints.add(now, { projectId, kind: 'safety', label }), saved)
-  })
-  return loadDatabases(services, projectId, wanted)
+  return result
 }
 
 /** With no journal, the writing either never began or was all done. */
@@ -60,7 +61,7 @@ async function recoverRewrite(
         : 'It was rolled back, so the files are as they were before it.'
     return [opening, end, recovery?.detail].filter(Boolean).join(' ')
   }
-  const loaded = await finishDatabases(services, edit, now, work)
+  const loaded = await finishDatabases(services, edit, work)
   const text = finishRewrite(services, edit, now.id, loaded)
   const unloaded = loaded.problems.length > 0 ? ['The database was not put back.'] : []
   return [opening, `It is now finished: ${text}.`, ...unloaded, ...loaded.problems].join(' ')

@@ -41,12 +41,13 @@ export async function listTrash(
   projectId: string,
   work: Work,
 ): Promise<{ listId: string; files: TrashedFile[] }> {
-  const { found, now } = await readTrash(services, await services.folders.get(projectId), work)
-  const changes = found.map(({ change }) => change)
-  return {
-    listId: services.lists.keep(projectId, changes, now),
-    files: found.map(({ row }) => row),
-  }
+  const folder = await services.folders.get(projectId)
+  return folder.exclusively(async () => {
+    const { found, now } = await readTrash(services, folder, work)
+    const changes = found.map(({ change }) => change)
+    const listId = services.lists.keep(projectId, changes, now)
+    return { listId, files: found.map(({ row }) => row) }
+  })
 }
 
 export function bringBack(

@@ -76,6 +76,7 @@ function sentenceFor({ kind, verb, object, named, intent }: EditRecord, loaded: 
   const files = named?.length ?? 0
   const isRestore = kind === 'restore' && intent?.marks.length === 0
   if (isRestore) return `${verb} ${whatWasWritten(files, loaded.labels.length)} ${object}`
+  if (loaded.labels.length > 0) return `${verb} ${object}, the database too`
   const isEmpty = files === 0 && intent?.databases.length === 0
   return `${verb} ${object}${isEmpty ? ' (no file needed changing)' : ''}`
 }

@@ -1,9 +1,9 @@
-import type { Owner, PreviewFile } from '../../../shared/history.ts'
-import { listSome } from '../../../shared/history.ts'
+import { listSome, type Owner, type PreviewFile } from '../../../shared/history.ts'
 import type { Store } from '../../store/index.ts'
 import { hasOutsideChange, spanOf, threadsOf, touchesByPath } from '../attribution.ts'
 import type { Share, Touch } from '../attribution.ts'
 import { describeChange } from '../change-lists.ts'
+import { ancestorsOf } from '../disk/paths.ts'
 import type { FileChange, RestoreOptions, SnapshotId, StoredPath } from '../disk/types.ts'
 import type { Folder } from '../folders.ts'
 import { writerOf } from '../wording.ts'
@@ -31,11 +31,10 @@ const isOwn = ({ edit, span }: Omit<Share, 'changes'>, threadId: string | null):
 
 function judge(
   store: Store,
-  change: FileChange,
   touches: Touch[],
+  isOutside: boolean,
   threadId: string | null,
 ): { owner: Owner; who: string } {
-  const isOutside = hasOutsideChange(touches, change.after, change.before)
   const own = touches.filter((touch) => isOwn(touch, threadId))
   const unsure = touches.filter(({ span }) => span.contested)
   const names = (some: Touch[]): string[] => [
@@ -78,6 +77,24 @@ async function separate(
   }
 }
 
+/** A folder that is listed because its files came or went has the writers of those files. */
+function touchesInFolders(
+  changes: FileChange[],
+  byPath: Map<StoredPath, Touch[]>,
+): Map<StoredPath, Touch[]> {
+  const folders = changes.filter(({ before, after }) => (after ?? before)?.kind === 'folder')
+  const wanted = new Set(folders.map(({ path }) => path))
+  const found = new Map<StoredPath, Map<number, Touch>>()
+  for (const [path, touches] of wanted.size > 0 ? byPath : []) {
+    for (const folder of ancestorsOf(path).filter((above) => wanted.has(above))) {
+      const bySpan = found.get(folder) ?? new Map<number, Touch>()
+      for (const touch of touches) bySpan.set(touch.span.seq, touch)
+      found.set(folder, bySpan)
+    }
+  }
+  return new Map([...found].map(([folder, bySpan]) => [folder, [...bySpan.values()]]))
+}
+
 /** Says who changed each file that a restore would write. */
 export async function planFiles(
   store: Store,
@@ -87,13 +104,15 @@ export async function planFiles(
 ): Promise<PlannedFile[]> {
   const { changes, shares, threadId } = since
   const byPath = touchesByPath(shares)
+  const inFolder = touchesInFolders(changes, byPath)
   // Thousands of files often share one history, and naming it reads the store.
   const verdicts = new Map<string, ReturnType<typeof judge>>()
   const files = changes.map((change) => {
-    const touches = byPath.get(change.path) ?? []
-    const isOutside = hasOutsideChange(touches, change.after, change.before)
+    const inner = byPath.has(change.path) ? undefined : inFolder.get(change.path)
+    const touches = inner ?? byPath.get(change.path) ?? []
+    const isOutside = !inner && hasOutsideChange(touches, change.after, change.before)
     const key = `${isOutside} ${touches.map(({ span }) => span.seq).join()}`
-    const verdict = verdicts.get(key) ?? judge(store, change, touches, threadId)
+    const verdict = verdicts.get(key) ?? judge(store, touches, isOutside, threadId)
     verdicts.set(key, verdict)
     const row = { ...describeChange(change), ...verdict }
     return { row, everything: change, thread: change, threadIds: threadsOf(touches) }

@@ -3,6 +3,7 @@ import { formatClock } from '../../../shared/format.ts'
 import type { RestorePreview, RestoreTarget } from '../../../shared/history.ts'
 import { sharesOf } from '../attribution.ts'
 import type { NotCovered, SnapshotId } from '../disk/types.ts'
+import type { Folder } from '../folders.ts'
 import type { CheckpointRecord } from '../records/checkpoints.ts'
 import type { Services } from '../services.ts'
 import { headNote, quote } from '../wording.ts'
@@ -49,17 +50,17 @@ function wordsFor(
   return { point: `before this ${noun}`, caption, destination: `to before ${caption}` }
 }
 
-export async function planRestore(
+async function planIn(
   services: Services,
+  folder: Folder,
+  checkpoint: CheckpointRecord,
   target: RestoreTarget,
   work: Work,
 ): Promise<RestorePlan> {
-  const { store, folders, spans, edits, lists, threads, checkpoints } = services
-  const checkpoint = checkpointFor(services, target)
+  const { store, spans, edits, lists, threads, checkpoints } = services
   const { projectId, position } = checkpoint
   const threadId = 'itemId' in target ? checkpoint.threadId : null
   const onlyPath = 'path' in target ? target.path : undefined
-  const folder = await folders.covered(projectId)
   const { disk, compactions } = folder
 
   const earlier = await sharesOf(services, disk, spans.since(projectId, position))
@@ -106,4 +107,14 @@ export async function planRestore(
   }
   const now = isWhole ? plan.now.id : null
   return { preview, destination, now, compactions, files, databases }
+}
+
+export async function planRestore(
+  services: Services,
+  target: RestoreTarget,
+  work: Work,
+): Promise<RestorePlan> {
+  const checkpoint = checkpointFor(services, target)
+  const folder = await services.folders.covered(checkpoint.projectId)
+  return folder.exclusively(() => planIn(services, folder, checkpoint, target, work))
 }

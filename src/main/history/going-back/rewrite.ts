@@ -95,10 +95,24 @@ export async function carryOut(
 
 /** Runs `work` while no agent can start to write in the folder, and nothing else of history does. */
 export async function holdingFolder<Value>(
-  { folders, threads }: Services,
+  { folders, threads, events }: Services,
   projectId: string,
   work: (folder: Folder) => Promise<Value>,
 ): Promise<Value> {
   const folder = await folders.covered(projectId)
-  return threads.holding(projectId, () => folder.exclusively(() => work(folder)))
+  return threads.holding(projectId, () =>
+    folder.exclusively(async () => {
+      // A rollback that was itself cut short leaves a journal, but no open row for start-up to find.
+      const recovery = await folder.disk.recover()
+      if (recovery) {
+        const end =
+          recovery.outcome === 'failed'
+            ? 'could not be put right'
+            : `was ${recovery.outcome.replace('-', ' ')}`
+        const message = `An earlier ${recovery.label} had been cut short, and ${end}. ${recovery.detail ?? ''}`
+        events.emit('problem', { message: message.trim() })
+      }
+      return work(folder)
+    }),
+  )
 }

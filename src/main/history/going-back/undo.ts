@@ -27,6 +27,13 @@ function subjectOf(edit: EditRecord): string {
   return `the restore ${edit.object}`
 }
 
+function turnName({ store }: Services, { threadId, turnId }: EditRecord): string {
+  const sql = `SELECT row_text AS text FROM items
+    WHERE thread_id = ? AND type = 'user' AND data ->> 'turnId' = ?`
+  const prompt = store.db.get<{ text: string }>(sql, threadId, turnId)?.text
+  return prompt ? `the turn ${quote(prompt)}` : 'a turn'
+}
+
 function takingBack(edit: EditRecord, step: Direction | null, confirmed: boolean): Reversal {
   const verb = edit.verb === 'Undid' && edit.kind !== 'action' ? 'Redid' : 'Undid'
   const marks = marksOfTakingBack([edit])
@@ -108,8 +115,8 @@ export async function setReverted(
       return { outcome: 'nothing', text: `That is ${reverted ? 'already' : 'not'} reverted.` }
     }
     if (first.kind !== 'action' && reverted) return takingBack(first, null, confirmed)
-    const many = `${isTurn ? 'a turn of ' : ''}${plural(wanted.length, 'edit')}`
-    const object = isTurn || wanted.length > 1 ? many : subjectOf(first)
+    const some = wanted.length > 1 ? plural(wanted.length, 'edit') : subjectOf(first)
+    const object = isTurn ? turnName(services, first) : some
     if (!reverted) return reapplying(services, wanted, object)
     const marks = marksOfTakingBack(wanted)
     return {
