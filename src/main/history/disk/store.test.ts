@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { applied, project, summary } from './testing/project.ts'
+import { applied, manyFiles, project, quietly, summary } from './testing/project.ts'
+import type { Progress } from './types.ts'
 
 test('saves, compares, restores and undoes through its own process', async () => {
   const p = project({ 'a.txt': 'one\ntwo\n', 'src/b.txt': 'b\n' })
@@ -26,4 +28,85 @@ test('saves, compares, restores and undoes through its own process', async () =>
   await applied(store, (await store.planRevert([span])).changes)
   expect(p.state()).toEqual(edited)
   p.expectSoundStore()
+})
+
+/** The ids of the processes that this one has started. */
+const children = () =>
+  spawnSync('pgrep', ['-P', String(process.pid)], { encoding: 'utf8' })
+    .stdout.split('\n')
+    .filter(Boolean)
+    .map(Number)
+
+test('a store starts nothing until it must, and lets its process go when idle', async () => {
+  const p = project({ a: 'a' }, { idleMs: 100 })
+  const store = p.open()
+  await store.compact(() => [])
+  expect([await store.recover(), await store.sizeInBytes(), children()]).toEqual([null, 0, []])
+  const { id } = await store.save()
+  await expect.poll(children).toEqual([])
+  expect((await store.save({ quick: true })).id).toBe(id)
+  expect(await store.sizeInBytes()).toBeGreaterThan(0)
+  await store.close()
+  expect(children()).toEqual([])
+  await expect(store.save()).rejects.toThrow('closed')
+})
+
+test('long work reports progress and can be cancelled, running or waiting', async () => {
+  const p = project(manyFiles(3000))
+  const store = p.open()
+  const stop = new AbortController()
+  const running = store.save({ signal: stop.signal, onProgress: () => stop.abort() })
+  const waiting = store.save({ signal: stop.signal })
+  await expect(waiting).rejects.toMatchObject({ name: 'AbortError' })
+  await expect(running).rejects.toMatchObject({
+    name: 'AbortError',
+    message: 'The work was cancelled.',
+  })
+  const phases = new Set()
+  const { fileCount } = await store.save({ onProgress: ({ phase }) => phases.add(phase) })
+  expect([fileCount, ...phases]).toEqual([3000, 'scanning', 'saving'])
+  p.expectSoundStore()
+})
+
+test('nothing is written if the safety snapshot is not recorded, or on a cancel', async () => {
+  const p = project({ a: 'old' })
+  const store = p.open()
+  const { id } = await store.save()
+  p.write({ a: 'new' })
+  const { changes } = await store.planRestore(id)
+  const failure = new Error('No room for the row.')
+  const apply = (onSafetySaved: () => void | Promise<void>, signal?: AbortSignal) =>
+    store.apply(changes, { label: 'test', onSafetySaved, signal })
+  await expect(apply(() => Promise.reject(failure))).rejects.toBe(failure)
+  const stop = new AbortController()
+  await expect(apply(() => stop.abort(), stop.signal)).rejects.toThrow('cancelled')
+  expect(Object.keys(p.state()).map(p.read)).toEqual(['new'])
+})
+
+test('if its process is killed mid-restore, the store puts the files right and goes on', async () => {
+  const p = project(manyFiles(400))
+  const store = p.open()
+  const { id } = await store.save()
+  p.write(manyFiles(400, () => 'changed'))
+  const changed = p.state()
+  const { changes } = await store.planRestore(id)
+  const [pid] = children()
+  let killed = false
+  const onProgress = ({ phase }: Progress) => {
+    if (phase === 'writing') killed ||= process.kill(pid!, 'SIGKILL')
+  }
+  await expect(store.apply(changes, { ...quietly, onProgress })).rejects.toThrow(
+    /process stopped \(SIGKILL\).*The files are as they were before/s,
+  )
+  expect(p.state()).toEqual(changed)
+  expect((await store.save()).fileCount).toBe(400)
+})
+
+test('`keep` sees a save that was asked for before the compaction', async () => {
+  const p = project({ a: 'a' })
+  const store = p.open()
+  const kept: string[] = []
+  void store.save().then(({ id }) => kept.push(id))
+  await store.compact(() => kept)
+  expect(p.saved(kept[0]!)).toEqual(['a'])
 })
