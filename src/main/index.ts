@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { runDesktop } from './desktop/app.ts'
 import { dataFolderFor } from './engine/data-folder.ts'
-import { startEngine } from './engine/engine.ts'
+import { startWindowEngine } from './engine/owner.ts'
 
 const dataFolder = dataFolderFor(process.env)
 // It will hold copies of the person's files, so it is private from the start.
@@ -11,5 +11,5 @@ mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
 runDesktop({
   dataFolder,
   buildFolder: dirname(import.meta.dirname),
-  startEngine: () => startEngine(dataFolder, process.env),
+  startEngine: () => startWindowEngine(dataFolder, process.env),
 })

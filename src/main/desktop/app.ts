@@ -67,7 +67,23 @@ function closeOnQuit(close: () => Promise<void>): void {
   })
 }
 
-async function open({ buildFolder, startEngine }: DesktopOptions): Promise<void> {
+/** Answers a second start, which may name a folder. */
+type Reopen = (folder: unknown) => void
+
+function reopener({ events }: Engine, window: BrowserWindow, viewing: Viewing): Reopen {
+  return (folder) => {
+    if (window.isDestroyed()) return
+    bringToFront(window)
+    if (typeof folder !== 'string') return
+    void viewing.landIn(folder).then((message) => {
+      const { threadId } = viewing
+      if (message) events.emit('problem', { message })
+      else if (threadId) events.emit('navigate', { threadId, requestId: null })
+    })
+  }
+}
+
+async function open({ buildFolder, startEngine }: DesktopOptions): Promise<Reopen> {
   const [engine] = await Promise.all([startEngine(), app.whenReady()])
   const { events, store } = engine
   const viewing = new Viewing(engine)
@@ -85,20 +101,12 @@ async function open({ buildFolder, startEngine }: DesktopOptions): Promise<void>
     viewing.rememberForNextStart()
     return engine.close()
   })
-  app.on('second-instance', (_event, _argv, _cwd, wanted) => {
-    bringToFront(window)
-    if (!Array.isArray(wanted) || typeof wanted[0] !== 'string') return
-    void viewing.landIn(wanted[0]).then((message) => {
-      const { threadId } = viewing
-      if (message) events.emit('problem', { message })
-      else if (threadId) events.emit('navigate', { threadId, requestId: null })
-    })
-  })
   // Electron's default is a blocking dialog for one, and a line nobody sees for the other.
   process.on('uncaughtException', (error) => events.report('Something went wrong', error))
   process.on('unhandledRejection', (error) => events.report('Something went wrong', error))
   engine.startUpkeep()
   events.inBackground('The window could not be loaded', loadPage(window))
+  return reopener(engine, window, viewing)
 }
 
 export function runDesktop(options: DesktopOptions): void {
@@ -107,9 +115,13 @@ export function runDesktop(options: DesktopOptions): void {
   app.setPath('userData', join(options.dataFolder, 'window'))
   if (!app.requestSingleInstanceLock([folderArgument()])) return app.exit(0)
   registerPageScheme()
-  open(options).catch((error: unknown) => {
+  const opening = open(options).catch((error: unknown) => {
     console.error(error)
     dialog.showErrorBox("Belay can't start", messageOf(error))
     app.exit(1)
+  })
+  // It can come while the first start is still waiting for the data folder.
+  app.on('second-instance', (_event, _argv, _cwd, wanted) => {
+    void opening.then((reopen) => reopen?.(Array.isArray(wanted) ? wanted[0] : null))
   })
 }

@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Handlers } from '../../shared/contract/define.ts'
 import type { engineCalls } from '../../shared/contract/index.ts'
 import { personEnvironment } from '../agents/process/environment.ts'
@@ -12,7 +11,9 @@ import { openStore } from '../store/index.ts'
 import { threadHandlers } from '../threads/handlers.ts'
 import { Threads } from '../threads/threads.ts'
 import type { EngineContext } from './context.ts'
+import { databaseFileOf } from './data-folder.ts'
 import { Events } from './events.ts'
+import { findPrograms } from './programs.ts'
 
 /** All of Belay that needs no window. */
 export interface Engine extends EngineContext {
@@ -25,10 +26,10 @@ export interface Engine extends EngineContext {
   close(): Promise<void>
 }
 
-/** The caller must be the only engine on this data folder. */
+/** The caller must be the only engine on this data folder: see `owner.ts`. */
 export async function startEngine(dataFolder: string, env: NodeJS.ProcessEnv): Promise<Engine> {
   mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
-  const store = openStore(join(dataFolder, 'belay.db'))
+  const store = openStore(databaseFileOf(dataFolder))
   const events = new Events()
   let person: Promise<Record<string, string>> | undefined
   const environment: EngineContext['environment'] = () =>
@@ -44,8 +45,14 @@ export async function startEngine(dataFolder: string, env: NodeJS.ProcessEnv): P
   const changes = createChanges(history.services)
   const finder = createFinder(store)
   const fileSearch = createFileSearch()
+  const recovered: string[] = []
+  // Nothing else listens yet.
+  const unsubscribe = events.subscribe(({ name, payload }) => {
+    if (name === 'problem') recovered.push(payload.message)
+  })
   threads.recover()
-  const recovered = await history.recover()
+  recovered.push(...(await history.recover()))
+  unsubscribe()
 
   return {
     ...context,
@@ -55,6 +62,8 @@ export async function startEngine(dataFolder: string, env: NodeJS.ProcessEnv): P
       ...threadHandlers(context, threads),
       ...conversationHandlers(store, (id) => threads.runner(id).thread.transcript, finder),
       ...history.handlers,
+      'doctor.programs': async () =>
+        findPrograms(dataFolder, await environment(), store.settings.read()),
       ...review.handlers,
       ...changes.handlers,
     },

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { changesCalls, changesEvents } from './changes.ts'
 import { conversationCalls, conversationEvents } from './conversation.ts'
 import { desktopCalls, desktopEvents } from './desktop.ts'
+import { doctorCalls } from './doctor.ts'
 import { historyCalls, historyEvents } from './history.ts'
 import { reviewCalls, reviewEvents } from './review.ts'
 import { threadCalls, threadEvents } from './threads.ts'
@@ -13,6 +14,7 @@ export const engineCalls = {
   ...threadCalls,
   ...conversationCalls,
   ...historyCalls,
+  ...doctorCalls,
   ...reviewCalls,
   ...changesCalls,
 }
