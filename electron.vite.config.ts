@@ -14,7 +14,17 @@ const relaxPolicyInDevelopment: Plugin = {
 
 export default defineConfig({
   main: {
-    build: { target: 'node24', rollupOptions: { input: { index: 'src/main/index.ts' } } },
+    build: {
+      target: 'node24',
+      rollupOptions: {
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/main/cli/index.ts',
+          'one-shot': 'src/main/engine/one-shot.ts',
+          'window-arguments': 'src/main/cli/window-arguments.ts',
+        },
+      },
+    },
   },
   preload: {
     // A sandboxed preload can't be an ES module.

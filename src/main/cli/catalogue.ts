@@ -1,0 +1,54 @@
+import type { Command, Option } from './types.ts'
+
+export const COMMON_OPTIONS: Record<string, Option> = {
+  directory: { short: 'C', value: 'DIR', help: 'Work in this folder, not the current one' },
+  json: { help: 'Print one JSON value' },
+  help: { short: 'h', help: 'Show help' },
+  version: { help: "Show Belay's version" },
+}
+
+/** Parsing, help and the launcher all go by this list. */
+export const COMMANDS: Command[] = [
+  {
+    words: ['checkpoint', 'save'],
+    operands: [],
+    help: "Save the folder's files and its app's database",
+    options: { name: { value: 'NAME', help: 'Name it. A named checkpoint never expires' } },
+    load: () => import('./commands/save.ts'),
+  },
+  {
+    words: ['checkpoint', 'list'],
+    operands: [],
+    help: "List the project's checkpoints, newest first",
+    options: {},
+    load: () => import('./commands/list.ts'),
+  },
+  {
+    words: ['checkpoint', 'diff'],
+    operands: ['ID', '[ID]'],
+    help: 'Show what changed since a checkpoint, or between two',
+    options: {},
+    load: () => import('./commands/diff.ts'),
+  },
+  {
+    words: ['checkpoint', 'restore'],
+    operands: ['ID'],
+    help: 'Put the files and the database back. This can be undone',
+    options: {
+      yes: { short: 'y', help: "Don't ask first" },
+      'files-only': { help: 'Leave the database as it is' },
+      'stop-threads': { help: 'Stop the threads that are working in the folder' },
+    },
+    load: () => import('./commands/restore.ts'),
+  },
+  {
+    words: ['doctor'],
+    operands: [],
+    help: 'Show the agents, git, database tools and data folder, as found',
+    options: {},
+    load: () => import('./commands/doctor.ts'),
+  },
+]
+
+export const commandsUnder = (word: string | undefined): Command[] =>
+  COMMANDS.filter(({ words }) => words[0] === word)
