@@ -176,6 +176,7 @@ test.each([true, false])('a folder with hooks asks once; trusted: %s', async (tr
   await app.send('Hello')
   const question = await app.until(async () => (await app.state()).trustQuestion)
   expect(JSON.stringify(question)).toContain('touch hooked')
+  expect((await app.summary()).status).toBe('waiting')
   await app.call('threads.agentOptions')
   expect(existsSync(app.path('hooked'))).toBe(false)
 

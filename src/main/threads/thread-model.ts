@@ -95,7 +95,7 @@ export class ThreadModel {
 
   summary(): ThreadSummary {
     const stored = this.services.store.threads.get(this.id)
-    const { requests, turn, background } = this.#live
+    const { requests, turn, background, trustQuestion } = this.#live
     const waiting = requests.map(({ id, type, title, since }) => ({
       requestId: id,
       type,
@@ -103,7 +103,9 @@ export class ThreadModel {
       since,
     }))
     const working = turn !== null || background.some(({ kind }) => kind === 'subtask')
-    const status = waiting.length > 0 ? 'waiting' : working ? 'working' : stored.status
+    const heldByTrust = trustQuestion !== null && (working || this.#memory.queue.length > 0)
+    const status =
+      waiting.length > 0 || heldByTrust ? 'waiting' : working ? 'working' : stored.status
     return { ...stored, waiting, status }
   }
 
