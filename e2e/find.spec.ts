@@ -25,6 +25,9 @@ test('counts and shows every match, wherever it is', async ({ belay, model }) =>
       call: '"needle in a call"',
       result: 'needle in a result',
     }),
+    row.action('code', 'Ran code', 'x = 1', {
+      body: { type: 'code', code: 'x = 1\n# needle in code', language: 'python' },
+    }),
     row.command(
       'echo needle in a row\necho needle in a script',
       `${filler(9000)}nee\x1b[1mdle\x1b[0m in colour\n${filler(9000)}`,
@@ -52,9 +55,9 @@ test('counts and shows every match, wherever it is', async ({ belay, model }) =>
     await page.keyboard.type('(needle')
     await expect(count).toHaveText('No matches')
     await field.fill('needle')
-    await expect(count).toHaveText('1 of 12')
-    reply.write('Then a needle while streaming')
     await expect(count).toHaveText('1 of 13')
+    reply.write('Then a needle while streaming')
+    await expect(count).toHaveText('1 of 14')
   })
 
   await test.step('Enter shows each in turn, and Shift+Enter goes back', async () => {
@@ -68,19 +71,20 @@ test('counts and shows every match, wherever it is', async ({ belay, model }) =>
       'needle far down a diff',
       'needle in a call"',
       'needle in a result',
+      'needle in code',
       'needle in a row',
       'needle in a script',
       'needle in colour',
       'needle while streaming',
     ]
     for (const [index, match] of matches.entries()) {
-      await expect(count).toHaveText(`${index + 1} of 13`)
+      await expect(count).toHaveText(`${index + 1} of 14`)
       await expect.poll(() => shownMatch(page), { intervals: [50] }).toBe(match)
       await field.press('Enter')
     }
-    await expect(count).toHaveText('1 of 13')
+    await expect(count).toHaveText('1 of 14')
     await field.press('Shift+Enter')
-    await expect(count).toHaveText('13 of 13')
+    await expect(count).toHaveText('14 of 14')
     await expect.poll(() => shownMatch(page)).toBe(matches.at(-1))
   })
 

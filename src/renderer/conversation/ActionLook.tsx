@@ -1,5 +1,9 @@
 import {
+  BookOpen,
   Bot,
+  Brain,
+  CalendarClock,
+  Code,
   ClipboardList,
   FilePen,
   FilePlus,
@@ -10,6 +14,7 @@ import {
   Search,
   Sparkles,
   Terminal,
+  Workflow,
   Wrench,
   type LucideIcon,
 } from 'lucide-react'
@@ -34,12 +39,19 @@ const LOOKS: Record<ActionKind, Look> = {
   question: { icon: MessageCircleQuestion, colour: '--kind-read', code: false },
   plan: { icon: ClipboardList, colour: '--kind-read', code: false },
   todos: { icon: ListChecks, colour: '--kind-read', code: false },
+  code: { icon: Code, colour: '--kind-terminal', code: true },
+  handbook: { icon: BookOpen, colour: '--kind-search', code: false },
+  automation: { icon: CalendarClock, colour: '--kind-terminal', code: false },
+  workflow: { icon: Workflow, colour: '--kind-terminal', code: false },
+  knowledge: { icon: Brain, colour: '--kind-search', code: false },
   other: { icon: Wrench, colour: '--kind-read', code: true },
 }
 
+export const colourOf = (kind: ActionKind): string => `var(${LOOKS[kind].colour})`
+
 export function ActionIcon({ action: { kind, verb } }: { action: ActionItem }): ReactElement {
   const Icon = kind === 'edit' && verb === 'Wrote' ? FilePlus : LOOKS[kind].icon
-  return <Icon aria-hidden style={{ color: `var(${LOOKS[kind].colour})` }} />
+  return <Icon aria-hidden style={{ color: colourOf(kind) }} />
 }
 
 export function ActionObject({ action: { kind, object } }: { action: ActionItem }): ReactElement {

@@ -103,6 +103,27 @@ function CallBody({
   )
 }
 
+function CodeBody({
+  body,
+  seek,
+  result,
+}: BodyProps<'code'> & Pick<ActionDetail, 'result'>): ReactElement {
+  const inResult = useShifted(seek, body.code, -1)
+  return (
+    <>
+      <div role="group" aria-label="Code" className={styles.box}>
+        <CodeLines
+          text={body.code}
+          language={body.language}
+          startLine={1}
+          seek={inResult ? null : seek}
+        />
+      </div>
+      <TextSection title="Result" text={result} seek={inResult} />
+    </>
+  )
+}
+
 function captionFor({ change }: FileDiff, { status }: ActionItem): string {
   if (status === 'done')
     return change === 'created' ? 'a new file' : 'against the file as it was before this action'
@@ -146,6 +167,8 @@ export function ActionBody({ detail }: { detail: ActionDetail }): ReactElement {
           )}
         </>
       )
+    case 'code':
+      return <CodeBody body={body} seek={seek} result={result} />
     case 'question':
       return <QuestionBody body={body} seek={seek} />
     case 'plan':
