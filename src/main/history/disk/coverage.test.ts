@@ -209,3 +209,12 @@ test('excluded files, skipped folders and the store itself are never saved or wr
   expect((await p.store.planRestore(id)).changes).toEqual([])
   expect([timesOf(p.at('data')), p.read('app.db-wal')]).toEqual([times, 'log'])
 })
+
+test('a file that stops being tracked falls under the ignore rules', async () => {
+  const p = project({ '.gitignore': '*.gen\n', 'd/a.gen': '', 'd/b': '' })
+  p.git('init', '-q')
+  p.git('add', '-f', '.')
+  expect(await saved(p)).toEqual(['.gitignore', 'd/a.gen', 'd/b'])
+  p.git('rm', '-rq', '--cached', 'd')
+  expect(await saved(p, true)).toEqual(['.gitignore', 'd/b'])
+})

@@ -93,7 +93,7 @@ test('a compaction killed at any step keeps what it was told to', async () => {
 
 test('recovery leaves alone, and names, a file that was edited after the crash', async () => {
   const run = runner()
-  for (let killAt = 8; ; killAt += 2) {
+  for (let killAt = 9; ; killAt += 3) {
     const { p, id, changed } = await changedProject()
     expect(run(p, { killAt }, id).killed).toBe(true)
     if (p.read('edited') !== 'old') continue
@@ -159,4 +159,29 @@ test('an emptied object is saved again after a restart, though its file is untou
   fs.writeFileSync(join(p.storeDir, 'objects', oid.slice(0, 2), oid.slice(2)), '')
   expect((await p.reopen().save()).id).toBe(id)
   p.expectSoundStore()
+})
+
+test('a damaged copy of a file about to be overwritten is mended first', async () => {
+  const p = project({ a: 'old' })
+  const span = await p.during(() => p.write({ a: 'only copy' }))
+  await p.store.compact([span.before, span.after])
+  const packs = join(p.storeDir, 'objects/pack')
+  const index = join(
+    packs,
+    fs.readdirSync(packs).find((name) => name.endsWith('.idx'))!,
+  )
+  const oid = p.git('hash-object', 'a').trim()
+  const line = p
+    .git('verify-pack', '-v', index)
+    .split('\n')
+    .find((row) => row.startsWith(oid))!
+  const offset = Number(line.split(/ +/)[4])
+  const pack = index.replace(/idx$/, 'pack')
+  fs.chmodSync(pack, 0o600)
+  fs.writeFileSync(pack, fs.readFileSync(pack).fill(0, offset + 4, offset + 8))
+
+  const { safety } = await p.restore(span.before)
+  await p.store.compact([safety.id])
+  await p.restore(safety.id)
+  expect(p.read('a')).toBe('only copy')
 })

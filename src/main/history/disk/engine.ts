@@ -200,7 +200,11 @@ export class Engine {
   async #inFolder<R>(run: (context: RestoreContext) => Promise<R>): Promise<R> {
     const { storeDir, skip = [], env } = this.#options
     const folder = realPath(this.#options.folder)
-    if (!folder) throw new Error(`The folder ${this.#options.folder} is gone.`)
+    if (!folder) {
+      throw new Error(
+        `The folder ${this.#options.folder} is gone. Create it again to restore into it.`,
+      )
+    }
     refuseHomeFolder(folder, env)
     if (this.#opened?.scanner && this.#opened.scanner.folder !== folder) await this.#forget()
     return this.#inStore((opened) => {

@@ -25,11 +25,18 @@ export function refuseTooManyFiles(count: number, limit: number): void {
   )
 }
 
-export function refuseToFillDisk(storeDir: string, bytes: number): void {
+function freeBytes(storeDir: string): number {
   const { bavail, bsize, blocks } = fs.statfsSync(storeDir)
-  const free = bavail * bsize
   // A file system that reports no size at all has no figure to go by.
-  if (blocks === 0 || bytes + RESERVE_BYTES <= free) return
+  return blocks === 0 ? Infinity : bavail * bsize
+}
+
+export const hasRoomFor = (storeDir: string, bytes: number): boolean =>
+  bytes + RESERVE_BYTES <= freeBytes(storeDir)
+
+export function refuseToFillDisk(storeDir: string, bytes: number): void {
+  if (hasRoomFor(storeDir, bytes)) return
+  const free = freeBytes(storeDir)
   const size = (count: number): string => `${Math.ceil(count / MB).toLocaleString('en')} MB`
   throw new Error(
     `Saving ${size(bytes)} could fill the disk, which has ${size(free)} free. ` +

@@ -283,3 +283,13 @@ test.each(['../escape', '/etc/x', 'a//b', '.git/config', 'sub/.git/HEAD'])(
     expect(Object.keys(stateOf(p.folder))).toEqual(['a', 'b'])
   },
 )
+
+test('a folder that was deleted whole can be restored once it exists again', async () => {
+  const p = project({ 'src/a': 'a' })
+  const { id } = await p.store.save()
+  p.remove('.')
+  await expect(p.store.planRestore(id)).rejects.toThrow('is gone. Create it again')
+  fs.mkdirSync(p.folder)
+  await p.restore(id)
+  expect(p.read('src/a')).toBe('a')
+})

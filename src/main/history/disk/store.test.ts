@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
+import { subscribe } from 'node:diagnostics_channel'
 import { expect, test } from 'vitest'
 import { applied, manyFiles, project, quietly, summary } from './testing/project.ts'
 import type { Progress } from './types.ts'
@@ -30,12 +31,9 @@ test('saves, compares, restores and undoes through its own process', async () =>
   p.expectSoundStore()
 })
 
-/** The ids of the processes that this one has started. */
-const children = () =>
-  spawnSync('pgrep', ['-P', String(process.pid)], { encoding: 'utf8' })
-    .stdout.split('\n')
-    .filter(Boolean)
-    .map(Number)
+const started: ChildProcess[] = []
+subscribe('child_process', (message: any) => started.push(message.process))
+const children = () => started.filter((child) => child.exitCode === null && !child.signalCode)
 
 test('a store starts nothing until it must, and lets its process go when idle', async () => {
   const p = project({ a: 'a' }, { idleMs: 100 })
@@ -43,6 +41,7 @@ test('a store starts nothing until it must, and lets its process go when idle', 
   await store.compact(() => [])
   expect([await store.recover(), await store.sizeInBytes(), children()]).toEqual([null, 0, []])
   const { id } = await store.save()
+  expect(children()).toHaveLength(1)
   await expect.poll(children).toEqual([])
   expect((await store.save({ quick: true })).id).toBe(id)
   expect(await store.sizeInBytes()).toBeGreaterThan(0)
@@ -90,10 +89,10 @@ test('if its process is killed mid-restore, the store puts the files right and g
   p.write(manyFiles(400, () => 'changed'))
   const changed = p.state()
   const { changes } = await store.planRestore(id)
-  const [pid] = children()
+  const [child] = children()
   let killed = false
   const onProgress = ({ phase }: Progress) => {
-    if (phase === 'writing') killed ||= process.kill(pid!, 'SIGKILL')
+    if (phase === 'writing') killed ||= child!.kill('SIGKILL')
   }
   await expect(store.apply(changes, { ...quietly, onProgress })).rejects.toThrow(
     /process stopped \(SIGKILL\).*The files are as they were before/s,

@@ -17,6 +17,7 @@ export interface Entry {
   permissions: number
 }
 
+/** A folder that isn't empty has an entry too where only that would bring back its permissions. */
 export interface FileChange {
   path: StoredPath
   before: Entry | null

@@ -30,7 +30,7 @@ export class PackWriter {
     if (this.#entries.has(oid)) return
     // Trees are mostly hashes, which don't compress.
     const level = object.type === 'tree' ? constants.Z_NO_COMPRESSION : constants.Z_BEST_SPEED
-    const deflated = deflateSync(object.content, { level })
+    const deflated = deflateSync(object.content, { level, chunkSize: object.content.length + 128 })
     this.#entries.set(oid, Buffer.concat([entryHeader(object), deflated]))
   }
 

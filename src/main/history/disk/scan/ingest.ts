@@ -1,11 +1,10 @@
-import { join } from 'node:path'
-import { allDone, lstatOrNull, syncFolder } from '../fs.ts'
-import type { Git } from '../git.ts'
+import { lstatOrNull } from '../fs.ts'
 import { MAX_FILE_BYTES, refuseToFillDisk } from '../limits.ts'
 import type { ObjectStore } from '../objects/object-store.ts'
 import { PACK_BYTES } from '../objects/pack-writer.ts'
 import { onDisk } from '../paths.ts'
 import type { Work } from '../work.ts'
+import type { BlobCopier } from './blob-copier.ts'
 import type { Pool } from './pool.ts'
 import {
   entryOf,
@@ -15,7 +14,6 @@ import {
   unreadable,
   type Reading,
 } from './read-file.ts'
-import type { Repository } from './repository.ts'
 import type { StampTable } from './stamps.ts'
 import type { Pending } from './walk.ts'
 
@@ -29,8 +27,7 @@ export interface IngestContext {
   table: StampTable
   objects: ObjectStore
   pool: Pool
-  git: Git
-  repositories: Repository[]
+  copier: BlobCopier
   work: Work
 }
 
@@ -62,6 +59,7 @@ export class Ingest {
 
   async run(pending: Pending[]): Promise<void> {
     const { folder, objects, work } = this.#context
+    if (pending.length > FEW_FILES) this.#context.pool.start()
     const files = await this.#measure(pending)
     if (files.length > FEW_FILES || bytesIn(files) > FEW_BYTES) await this.#readInBulk(files)
     else {
@@ -72,6 +70,7 @@ export class Ingest {
         this.#record(file, reading)
       }
     }
+    await this.#context.copier.finished(work.signal)
     // Last, and one by one: closing a file anywhere in the process would drop SQLite's locks on it.
     for (const file of files.filter(({ leaf }) => leaf.entry?.kind === 'database')) {
       await work.step('saving', files.length, files.length)
@@ -91,7 +90,7 @@ export class Ingest {
       try {
         const stat = lstatOrNull(onDisk(folder, file.path))
         if (stat && stat.size > MAX_FILE_BYTES) this.#record(file, tooLarge(stat).reading)
-        else files.push({ ...file, size: stat?.size ?? 0 })
+        else files.push(Object.assign(file, { size: stat?.size ?? 0 }))
       } catch (error) {
         throw unreadable(file.path, error)
       }
@@ -108,14 +107,11 @@ export class Ingest {
   }
 
   async #readInBulk(files: Sized[]): Promise<void> {
-    const { objects } = this.#context
+    const { objects, copier, work } = this.#context
     const unseen = files.filter(({ leaf }) => !leaf.entry)
     refuseToFillDisk(objects.dir.root, bytesIn(unseen))
-    const isFirst = objects.packs.length === 0 && unseen.length > FEW_FILES
-    await allDone([
-      isFirst ? this.#copyKnownBlobs(unseen) : Promise.resolve(),
-      this.#inWorkers('hash', files),
-    ])
+    await this.#inWorkers('hash', files)
+    await copier.finished(work.signal)
     // A file that changes between the two reads can leave its twin's content still unsaved.
     for (let missing = this.#unsaved(files); missing.length > 0; missing = this.#unsaved(missing)) {
       const distinct = [...new Map(missing.map((file) => [file.leaf.entry?.oid, file])).values()]
@@ -142,26 +138,5 @@ export class Ingest {
       job.forEach((file, index) => readings[index] && this.#record(file, readings[index]))
       done += job.length
     })
-  }
-
-  /**
-   * Copying blobs that are already compressed is far quicker than compressing them. The index only
-   * suggests which to copy; what each file holds is decided by hashing it. Whatever git fails to
-   * deliver is then written like any other file.
-   */
-  async #copyKnownBlobs(files: Sized[]): Promise<void> {
-    const { objects, git, repositories, work } = this.#context
-    const sizes = new Map(files.map(({ path, size }) => [path, size]))
-    const args = ['pack-objects', '-q', '--window=0', '--compression=1', '--delta-base-offset']
-    for (const repository of repositories) {
-      const known = repository.knownBlobs(sizes)
-      if (!known?.oids.length) continue
-      await git.inStore(objects.dir.root, [...args, join(objects.dir.packs, 'pack')], {
-        input: `${known.oids.join('\n')}\n`,
-        borrowFrom: known.objects,
-        signal: work.signal,
-      })
-    }
-    await syncFolder(objects.dir.packs)
   }
 }

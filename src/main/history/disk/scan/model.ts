@@ -7,8 +7,8 @@ export type Omission = NotCovered['reason'] | 'repository' | 'passing'
 export const NO_ROW = -1
 
 interface Judged {
-  /** The ignore rules' verdict, kept for as long as they stay the same. */
-  matched: boolean
+  /** The ignore rules' verdict, kept for as long as they stay the same. Null if never asked. */
+  matched: boolean | null
   /** Matched and not tracked. It may be covered all the same. */
   ignored: boolean
   row: number

@@ -19,6 +19,7 @@ export class PathSet {
 
   /** The paths that are in only one of the two sets. */
   difference(other: PathSet): StoredPath[] {
+    if (other.paths.length === 0) return [...this.paths]
     return [...new Set(this.paths).symmetricDifference(new Set(other.paths))]
   }
 

@@ -23,6 +23,11 @@ export class Pool {
     )
   }
 
+  /** Has the workers load while this thread is busy. If one can't, its first job says why. */
+  start(): void {
+    void Promise.allSettled(this.#workers.map((worker) => worker.call('ready')))
+  }
+
   /** The rows whose file or folder no longer matches its stamp. */
   async sweep(table: StampTable): Promise<number[]> {
     if (table.size < SHARED_SWEEP_ROWS) return table.sweepHere(this.#folder)

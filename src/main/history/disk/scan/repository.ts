@@ -81,14 +81,11 @@ export class Repository {
   }
 
   /** The blobs that the repository probably has already, and where it keeps them. */
-  knownBlobs(sizes: Map<StoredPath, number>): { objects: string; oids: string[] } | null {
+  knownBlobs(): { objects: string; blobs: { oid: string; size: number }[] } | null {
     const index = this.#dirs && !this.#sha256 && readGitIndex(this.#dirs.gitDir, 20)
     if (!this.#dirs || !index) return null
-    const oids = this.#pathsIn(index).flatMap((path, position) => {
-      const blob = path ? index.blobAt(position) : null
-      return path && blob?.size && blob.size === sizes.get(path) ? [blob.oid] : []
-    })
-    return { objects: join(this.#dirs.commonDir, 'objects'), oids }
+    const blobs = this.#pathsIn(index).flatMap((path, at) => (path && index.blobAt(at)) || [])
+    return { objects: join(this.#dirs.commonDir, 'objects'), blobs }
   }
 
   async head(): Promise<GitHead | null> {
@@ -153,13 +150,12 @@ export class Repository {
     const stamp = gitDir ? gitDir + stampOfFile(join(gitDir, 'index')) : ''
     if (stamp === this.#indexStamp) return []
     const index = gitDir ? readGitIndex(gitDir, this.#sha256 ? 32 : 20) : null
-    const isFirst = this.#indexStamp === '' && this.#names.length === 0
     this.#indexStamp = stamp
     // Git rewrites its index often, but seldom with other names.
     if (index?.names.equals(this.#names)) return []
     const before = this.#tracked
     this.#names = index?.names ?? Buffer.alloc(0)
     this.#tracked = new PathSet(index ? this.#pathsIn(index).filter((path) => path !== null) : [])
-    return isFirst ? [...this.#tracked.paths] : this.#tracked.difference(before)
+    return this.#tracked.difference(before)
   }
 }

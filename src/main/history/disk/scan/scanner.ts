@@ -6,6 +6,7 @@ import type { ObjectStore } from '../objects/object-store.ts'
 import { writeSnapshot } from '../snapshots/write.ts'
 import type { Snapshot, StoredPath } from '../types.ts'
 import type { Work } from '../work.ts'
+import { BlobCopier } from './blob-copier.ts'
 import type { CoverageRules } from './coverage-rules.ts'
 import type { Included } from './included.ts'
 import { Ingest } from './ingest.ts'
@@ -57,8 +58,10 @@ export class Scanner {
   readonly #root: Folder
   readonly #watcher: Watcher
   readonly #pool: Pool
+  readonly #copier: BlobCopier
   readonly #repositories = new Map<StoredPath, Repository>()
   #generation: string
+  #isFirstSave: boolean
   #coverageKey: string | null = null
   #named = new PathSet()
 
@@ -69,8 +72,10 @@ export class Scanner {
     this.#generation = options.generation
     this.#watcher = new Watcher(folder)
     this.#pool = new Pool(workerPath, folder, objects.dir.root)
+    this.#copier = new BlobCopier(objects.dir, options.git, options.fileLimit)
     this.#root =
       readStatCache(objects.dir, this.#owner(), this.#table) ?? newFolder(this.#table.add(''))
+    this.#isFirstSave = objects.packs.length === 0 && this.#root.children.size === 0
   }
 
   async save({ coverage, named, quick, work }: ScanRequest): Promise<Snapshot> {
@@ -97,8 +102,8 @@ export class Scanner {
       repositoryAt: (path) => this.#repositoryAt(path),
     })
     if (!(await walk.visit(this.#root, ''))) throw new Error(`The folder ${folder} is gone.`)
-    const repositories = [...this.#repositories.values()]
-    await new Ingest({ ...context, pool: this.#pool, repositories }).run(walk.pending)
+    await new Ingest({ ...context, pool: this.#pool, copier: this.#copier }).run(walk.pending)
+    this.#isFirstSave = false
     this.unremembered += walk.pending.length
 
     const absent = this.#named.paths.filter((path) => !findNode(this.#root, path))
@@ -134,7 +139,7 @@ export class Scanner {
 
   async close(): Promise<void> {
     this.#watcher.close()
-    await this.#pool.close()
+    await Promise.all([this.#pool.close(), this.#copier.stop()])
   }
 
   #owner(): string {
@@ -156,7 +161,7 @@ export class Scanner {
     }
     return changed.flat().filter((path) => {
       const node = findNode(this.#root, path)
-      return !node || node.matched || node.children
+      return !node || node.matched !== false || node.children
     })
   }
 
@@ -167,6 +172,7 @@ export class Scanner {
     await repository.refresh()
     if (path && !repository.exists) return null
     this.#repositories.set(path, repository)
+    if (this.#isFirstSave) this.#copier.copyFrom(repository)
     return repository
   }
 }

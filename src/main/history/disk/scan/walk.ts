@@ -1,11 +1,12 @@
-import type { Dirent, Stats } from 'node:fs'
-import { fs, lstatOrNull, unlessMissing } from '../fs.ts'
+import type { Stats } from 'node:fs'
+import { lstatOrNull, unlessMissing } from '../fs.ts'
 import { refuseTooManyFiles } from '../limits.ts'
-import { childOf, fromBytes, isGitFolder, onDisk, stagingToken } from '../paths.ts'
+import { childOf, isGitFolder, onDisk, stagingToken } from '../paths.ts'
 import type { StoredPath } from '../types.ts'
 import type { Work } from '../work.ts'
 import type { CoverageRules } from './coverage-rules.ts'
 import { IgnoreRules } from './ignore-rules.ts'
+import { listFolder, type Item } from './list-folder.ts'
 import { forEachNode, newFolder, NO_ROW } from './model.ts'
 import type { Folder, Leaf, Node, Omission } from './model.ts'
 import { unreadable } from './read-file.ts'
@@ -49,20 +50,6 @@ interface Visit extends Scope {
   hasChanged: boolean
 }
 
-type Item = Pick<Dirent, 'isDirectory' | 'isFile' | 'isSymbolicLink'>
-
-function list(path: string | Buffer): Map<string, Item> {
-  if (typeof path === 'string') {
-    const items = fs.readdirSync(path, { withFileTypes: true })
-    // Node turns a byte that isn't UTF-8 into U+FFFD.
-    if (!items.some(({ name }) => name.includes('\ufffd'))) {
-      return new Map(items.map((item) => [item.name, item]))
-    }
-  }
-  const items = fs.readdirSync(path, { withFileTypes: true, encoding: 'buffer' })
-  return new Map(items.map((item) => [fromBytes(item.name), item]))
-}
-
 /** Brings the model up to date with the suspect folders, and collects the files to read. */
 export class Walk {
   readonly pending: Pending[] = []
@@ -86,7 +73,7 @@ export class Walk {
     const hasChanged = !table.matches(folder.row, stat)
     table.set(folder.row, stampOf(stat))
     watcher.watch(path, hasChanged)
-    const items = this.#look(path, list)
+    const items = this.#look(path, listFolder)
     if (!items) return false
 
     const scope = await this.#enter(folder, path, items, outer)
@@ -170,10 +157,12 @@ export class Walk {
     const isFolder = item.isDirectory()
     const old = visit.before.get(name)
     const isKnown = old && sameRules && (old.children !== null || old.isFolder) === isFolder
-    const matched = isKnown
-      ? old.matched
-      : visit.folder.ignored || visit.rules.ignores(path, isFolder)
-    const ignored = matched && !visit.repository?.tracks(path)
+    let matched = isKnown ? old.matched : null
+    // Matching is the slowest part of a first scan, and a tracked file has no need of it.
+    const ignored =
+      matched !== false &&
+      !visit.repository?.tracks(path) &&
+      (matched ??= visit.folder.ignored || visit.rules.ignores(path, isFolder))
     const omitted = this.#omission(visit, name, path, item, ignored)
     const isEntered = isFolder && !omitted
     const kept = old && (old.children !== null) === isEntered ? old : undefined
