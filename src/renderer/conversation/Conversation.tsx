@@ -3,6 +3,7 @@ import { useStore } from 'zustand'
 import { call, on } from '../bridge.ts'
 import { FindBar } from '../find/FindBar.tsx'
 import { useThread, type OpenThread } from '../thread/context.ts'
+import { Timeline } from '../timeline/Timeline.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { ConversationContext, type OpenConversation } from './context.ts'
@@ -51,6 +52,7 @@ export function Conversation(): ReactElement {
   const retry = (): void => void conversation.items.open()
   return (
     <ConversationContext value={conversation}>
+      <Timeline />
       <div className={styles.conversation}>
         <FindBar />
         {total !== null && error && (

@@ -1,7 +1,6 @@
 import { Check } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { ActionBody as Body, ActionDetail } from '../../shared/action-detail.ts'
-import type { FileDiff } from '../../shared/diff.ts'
 import { tildePath } from '../../shared/format.ts'
 import type { ActionItem } from '../../shared/items.ts'
 import { CodeLines } from '../code/CodeLines.tsx'
@@ -12,6 +11,7 @@ import { countMatches, findable, type Seek } from '../find/matches.ts'
 import { useSeek } from '../find/store.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
 import { useWorkspace } from '../workspace/store.ts'
+import { captionFor } from './caption.ts'
 import { CommandOutput } from './CommandOutput.tsx'
 import styles from './Inspector.module.css'
 import { TextSection } from './TextSection.tsx'
@@ -124,12 +124,6 @@ function CodeBody({
   )
 }
 
-function captionFor({ change }: FileDiff, { status }: ActionItem): string {
-  if (status === 'done')
-    return change === 'created' ? 'a new file' : 'against the file as it was before this action'
-  return ['error', 'denied'].includes(status) ? 'proposed, and not applied' : 'as proposed'
-}
-
 export function ActionBody({ detail }: { detail: ActionDetail }): ReactElement {
   const { action, body, result } = detail
   const seek = useSeek(action.id, 'detail')
@@ -158,7 +152,7 @@ export function ActionBody({ detail }: { detail: ActionDetail }): ReactElement {
         <>
           <DiffView
             diff={body.diff}
-            caption={captionFor(body.diff, action)}
+            caption={captionFor(body, action.status)}
             maxHeight={520}
             seek={seek}
           />

@@ -76,7 +76,12 @@ export function ActionRow({ action }: { action: ActionItem }): ReactNode {
     items.status,
     ({ total }) => action.status === 'waiting' && !action.parentId && action.position + 1 === total,
   )
-  return rightAboveItsCard && !selected && !sought ? (
+  const shownAsTaskList =
+    action.kind === 'todos' &&
+    action.status === 'done' &&
+    action.summary !== null &&
+    !action.parentId
+  return (rightAboveItsCard || shownAsTaskList) && !selected && !sought ? (
     <div data-item-id={action.id} />
   ) : (
     <ActionLine action={action} />
