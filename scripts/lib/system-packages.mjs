@@ -12,6 +12,7 @@ export const APP_PACKAGES = [
 ]
 export const TEST_PACKAGES = [
   'git',
+  'gh',
   'xvfb',
   'xauth',
   'dbus-x11',
