@@ -31,6 +31,14 @@ const args = process.argv.slice(2)
 /** @type {import('../src/main/cli/window-arguments.ts')} */
 const { windowArguments } = await import(pathToFileURL(join(built, 'window-arguments.js')).href)
 const forWindow = windowArguments(args, cwd ?? '')
+const hasDisplay =
+  process.platform !== 'linux' ||
+  process.env.DISPLAY ||
+  process.env.WAYLAND_DISPLAY ||
+  args.includes('--ozone-platform=headless')
+if (forWindow && !hasDisplay) {
+  fail('The window needs a display, and DISPLAY is not set. Commands need none: see belay --help.')
+}
 // Chromium refuses to start its sandbox as root.
 const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : []
 

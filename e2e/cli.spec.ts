@@ -98,17 +98,19 @@ test('several commands at once all work, under a data folder too deep for a sock
 })
 
 test('a mistake gets one line, and changes nothing', async ({ belay, cli }) => {
-  const [command, folder, home, project, version] = await Promise.all([
+  const [command, folder, home, project, window, version] = await Promise.all([
     cli.failure(['chekpoint', 'save'], 2),
     cli.failure([...LIST, '-C', 'missing', '--json']),
     cli.failure([...SAVE, '-C', belay.home]),
     cli.failure([...RESTORE, 'abcd', '--yes']),
+    cli.failure(['.']),
     cli.run(['--version']),
   ])
   expect(command).toContain('"chekpoint" is not a command')
   expect(folder).toContain('there is no such folder')
   expect(home).toContain('is your home folder')
   expect(project).toContain('not in a Belay project')
+  expect(window).toContain('needs a display')
   expect(version).toEqual({ status: 0, stdout: expect.stringMatching(/^[\d.]+\n$/), stderr: '' })
   expect(await cli.json(LIST)).toEqual({ folder: null, checkpoints: [] })
 })
@@ -223,6 +225,8 @@ test('with the app open, commands go through it and the window shows the result'
   await page.getByRole('button', { name: 'Version history' }).click()
   const { id } = await cli.json([...SAVE, '--name', 'From the terminal'])
   await expect(page.getByRole('button', { name: /^From the terminal/ })).toBeVisible()
+
+  expect(await cli.json(['doctor'])).toMatchObject({ windowOpen: true, folder: belay.project })
 
   belay.write({ 'a.txt': 'two\n' })
   expect(await cli.failure([...RESTORE, id, '--yes'])).toMatch(/Think it over.*--stop-threads/)
