@@ -1,8 +1,7 @@
 import { join } from 'node:path'
 import type { Selection } from '../../shared/changes.ts'
-import type { Output } from '../../shared/contract/index.ts'
 import { plural } from '../../shared/format.ts'
-import { listSome } from '../../shared/history.ts'
+import { listSome, type Done, type Unrecorded } from '../../shared/history.ts'
 import type { FileChange } from '../history/disk/types.ts'
 import { carryOut, holdingFolder, type Rewrite } from '../history/going-back/rewrite.ts'
 import type { Services } from '../history/services.ts'
@@ -23,7 +22,7 @@ export function discard(
   { threadId, selection }: { threadId: string; selection: Selection },
   plan: Plan,
   work: Work,
-): Promise<Output<'repository.discard'>> {
+): Promise<Done | Unrecorded> {
   const { store, dataFolder } = services
   const { projectId } = store.threads.get(threadId)
   const storeDir = join(dataFolder, 'checkpoints', projectId)
@@ -40,11 +39,7 @@ export function discard(
       threadId: turnsOf(store, threadId).length > 0 ? threadId : null,
     }
     const result = await carryOut(services, folder, rewrite, work)
-    if (result.outcome === 'done') return { text: result.text, editId: result.editId }
-    if (result.outcome === 'unrecorded') {
-      const text = `Discarded ${object}, but that was not recorded: ${result.cause} Its checkpoint is in Version history.`
-      return { text, editId: null }
-    }
+    if (result.outcome !== 'stale') return result
     // Either the files have changed, which planning again reports, or checkpoints leave them out.
     const paths = (await plan(storeDir)).map(({ path }) => path)
     const what = paths.length > 1 ? `all of ${listSome(paths)}` : paths.join()

@@ -1,8 +1,10 @@
-import { Fragment, type CSSProperties, type ReactElement } from 'react'
+import { Fragment, useId, type CSSProperties, type ReactElement, type ReactNode } from 'react'
 import { LineText } from '../code/LineText.tsx'
 import type { ColouredLine } from '../code/segments.ts'
 import { useColours } from '../code/use-colours.ts'
+import { CommentButton } from './CommentButton.tsx'
 import styles from './DiffView.module.css'
+import type { DiffExtras, DiffLine } from './extras.ts'
 import type { DiffRow } from './layout.ts'
 
 const SIGNS = { insert: '+', delete: '-', context: '' }
@@ -15,13 +17,15 @@ interface LineProps {
   colours: ColouredLine | undefined
   /** The second showing of an unchanged line, side by side. */
   repeat?: boolean
+  button: ReactNode
   style?: CSSProperties
 }
 
-function Line({ row, gutters, colours, repeat, style }: LineProps): ReactElement {
+function Line({ row, gutters, colours, repeat, button, style }: LineProps): ReactElement {
   const Text = ({ insert: 'ins', delete: 'del', context: 'span' } as const)[row.type]
   return (
     <div className={styles.line} data-type={row.type} data-find-skip={repeat} style={style}>
+      {button}
       <span className={styles.gutter} data-find-skip aria-hidden>
         {gutters.map((gutter) => (
           <span key={gutter}>{row[gutter]}</span>
@@ -49,23 +53,35 @@ function useVersionColours(
 function placeSideBySide(rows: DiffRow[]): number[] {
   let [left, right] = [0, 0]
   return rows.map(({ type, afterGap }) => {
-    if (afterGap) left = right = Math.max(left, right) + 1
+    if (afterGap) left = right = Math.max(left, right)
     if (type === 'context') return (left = right = Math.max(left, right) + 1)
     return type === 'delete' ? ++left : ++right
   })
 }
 
-interface DiffRowsProps {
+/** Each line has four grid rows: the bar above it, itself, and what is below it on either side. */
+const gridRowOf = (line: number | undefined, slot: number): number | undefined =>
+  line && line * 4 + slot
+
+/** Null for the later pieces of a very long line. */
+function lineOf({ type, text, oldNumber, newNumber }: DiffRow): DiffLine | null {
+  const number = newNumber ?? oldNumber
+  return number === undefined ? null : { number, text, removed: type === 'delete' }
+}
+
+interface DiffRowsProps extends DiffExtras {
   rows: DiffRow[]
   path: string
   gutters: Gutter[]
   sideBySide: boolean
 }
 
-export function DiffRows({ rows, path, gutters, sideBySide }: DiffRowsProps): ReactElement {
+export function DiffRows(props: DiffRowsProps): ReactElement {
+  const { rows, path, gutters, sideBySide, hunkActions, onComment, belowLine } = props
+  const id = useId()
   const before = useVersionColours(rows, path, 'insert')
   const after = useVersionColours(rows, path, 'delete')
-  const gridRows = sideBySide ? placeSideBySide(rows) : []
+  const places = sideBySide ? placeSideBySide(rows) : []
   const highest = Math.max(
     0,
     ...rows.map((row) => Math.max(row.oldNumber ?? 0, row.newNumber ?? 0)),
@@ -74,35 +90,59 @@ export function DiffRows({ rows, path, gutters, sideBySide }: DiffRowsProps): Re
   return (
     <div className={styles.rows} data-side-by-side={sideBySide} style={style}>
       {rows.map((row, index) => {
-        const colours = (row.type === 'delete' ? before : after)[index]
-        const gridRow = gridRows[index]
+        const isRemoved = row.type === 'delete'
+        const colours = (isRemoved ? before : after)[index]
+        const at = (slot: number, gridColumn?: number): CSSProperties => ({
+          gridRow: gridRowOf(places[index], slot),
+          gridColumn,
+        })
+        const opensHunk = index === 0 || row.afterGap
+        const line = lineOf(row)
+        const buttonId = `${id}-${index}`
+        const button = line && onComment && (
+          <CommentButton id={buttonId} line={line} isTabStop={opensHunk} onComment={onComment} />
+        )
+        const below = line && belowLine?.(line, () => document.getElementById(buttonId)?.focus())
         return (
           <Fragment key={index}>
-            {row.afterGap && (
+            {hunkActions && opensHunk && (
+              <div className={styles.hunk} style={at(0)}>
+                <span>Hunk {row.hunk + 1}</span>
+                {hunkActions(row.hunk)}
+              </div>
+            )}
+            {!hunkActions && row.afterGap && (
               <div
                 role="separator"
                 aria-label="Unchanged lines left out"
                 className={styles.gap}
-                style={{ gridRow: gridRow && gridRow - 1 }}
+                style={at(0)}
               />
             )}
-            {!sideBySide && <Line row={row} gutters={gutters} colours={colours} />}
+            {!sideBySide && <Line row={row} gutters={gutters} colours={colours} button={button} />}
             {sideBySide && row.type !== 'insert' && (
               <Line
                 row={row}
                 gutters={['oldNumber']}
                 colours={colours}
-                style={{ gridRow, gridColumn: 1 }}
+                button={isRemoved && button}
+                style={at(1, 1)}
               />
             )}
-            {sideBySide && row.type !== 'delete' && (
+            {sideBySide && !isRemoved && (
               <Line
                 row={row}
                 gutters={['newNumber']}
                 colours={colours}
+                button={button}
                 repeat={row.type === 'context' || undefined}
-                style={{ gridRow, gridColumn: 2 }}
+                style={at(1, 2)}
               />
+            )}
+            {below && (
+              <div className={styles.below} style={at(isRemoved ? 2 : 3)}>
+                {below}
+              </div>
             )}
           </Fragment>
         )

@@ -11,6 +11,7 @@ import { LineCounts } from '../ui/LineCounts.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { DiffRows, type Gutter } from './DiffRows.tsx'
 import styles from './DiffView.module.css'
+import type { DiffExtras } from './extras.ts'
 import type { layOutDiff, Wanted } from './layout.ts'
 
 const withLayout = lazyWorker<typeof layOutDiff>(
@@ -26,7 +27,7 @@ const GUTTERS: Record<FileDiff['change'], Gutter[]> = {
   deleted: ['oldNumber'],
 }
 
-interface DiffViewProps {
+interface DiffViewProps extends DiffExtras {
   diff: FileDiff
   /** What the diff was computed against. The file's path stands in for it. */
   caption?: string
@@ -35,7 +36,8 @@ interface DiffViewProps {
   seek?: Seek | null
 }
 
-function DiffBody({ diff, maxHeight, seek }: DiffViewProps): ReactElement {
+function DiffBody(props: DiffViewProps): ReactElement {
+  const { diff, maxHeight, seek, hunkActions, onComment, belowLine } = props
   const sideBySide = useSideBySide() && diff.change === 'modified'
   const [view, setView] = useState<{ wanted: Wanted; seek?: Seek | null }>({ wanted: 0 })
   if (seek && seek !== view.seek) setView({ wanted: seek, seek })
@@ -44,6 +46,9 @@ function DiffBody({ diff, maxHeight, seek }: DiffViewProps): ReactElement {
   const { value, error, fresh, reload } = useLatest(
     useCallback(() => withLayout((layOut) => layOut(hunks, wanted)), [hunks, wanted]),
   )
+  // While newer hunks are laid out, the buttons must still mean the ones on show.
+  const [shown, setShown] = useState({ hunkActions })
+  if (fresh && shown.hunkActions !== hunkActions) setShown({ hunkActions })
 
   if (error) return <Failed title="The diff can't be shown" message={error} onRetry={reload} />
   if (!value) return <Loading />
@@ -66,6 +71,7 @@ function DiffBody({ diff, maxHeight, seek }: DiffViewProps): ReactElement {
           path={diff.path}
           gutters={GUTTERS[diff.change]}
           sideBySide={sideBySide}
+          {...{ ...shown, onComment, belowLine }}
         />
       </div>
     </>

@@ -11,6 +11,8 @@ export interface DiffRow {
   oldNumber?: number
   newNumber?: number
   marks?: Span[]
+  /** The index of the hunk that it is in. */
+  hunk: number
   /** Unchanged lines are left out above it. */
   afterGap: boolean
   noNewline: boolean
@@ -41,17 +43,17 @@ function showCarriageReturns(hunks: string): string {
   return (mixed ? hunks : hunks.replace(/\r(?=\n|$)/g, '')).replaceAll('\r', '␍')
 }
 
-function parseLines(hunks: string): { lines: DiffLine[]; hunkStarts: Set<DiffLine | undefined> } {
+function parseLines(hunks: string): { lines: DiffLine[]; hunkOf: number[] } {
   const blocks = parse(FILE_HEADER + showCarriageReturns(hunks))[0]?.blocks ?? []
   return {
     lines: blocks.flatMap((block) => block.lines),
-    hunkStarts: new Set(blocks.slice(1).map((block) => block.lines[0])),
+    hunkOf: blocks.flatMap((block, hunk) => block.lines.map(() => hunk)),
   }
 }
 
 /** One page of a diff, ready to draw. */
 export function layOutDiff(hunks: string, wanted: Wanted): DiffPage {
-  const { lines, hunkStarts } = parseLines(hunks)
+  const { lines, hunkOf } = parseLines(hunks)
   const pages = paginate(lines.map(({ content }) => content.slice(1)))
   const match = typeof wanted === 'number' ? null : locate(pages, wanted)
   const page = Math.min(typeof wanted === 'number' ? wanted : (match?.page ?? 0), pages.length - 1)
@@ -61,7 +63,8 @@ export function layOutDiff(hunks: string, wanted: Wanted): DiffPage {
       type: line?.type ?? LineType.CONTEXT,
       text,
       ...(!continued && { oldNumber: line?.oldNumber, newNumber: line?.newNumber }),
-      afterGap: !continued && hunkStarts.has(line),
+      hunk: hunkOf[index] ?? 0,
+      afterGap: !continued && index > 0 && hunkOf[index] !== hunkOf[index - 1],
       noNewline: Boolean(line?.noNewline && line.content.endsWith(text)),
     }
   })

@@ -1,5 +1,6 @@
 import { Tabs } from 'radix-ui'
 import type { ComponentType, ReactElement } from 'react'
+import { ChangesTab } from '../changes/ChangesTab.tsx'
 import { ActionTab } from './ActionTab.tsx'
 import { ContextTab } from './ContextTab.tsx'
 import styles from './Inspector.module.css'
@@ -7,6 +8,7 @@ import { useInspector, type Tab } from './store.ts'
 
 const TABS: Record<Tab, { label: string; Panel: ComponentType }> = {
   action: { label: 'Action', Panel: ActionTab },
+  changes: { label: 'Changes', Panel: ChangesTab },
   context: { label: 'Context', Panel: ContextTab },
 }
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-export type Tab = 'action' | 'context'
+export type Tab = 'action' | 'changes' | 'context'
 
 interface Inspector {
   open: boolean

@@ -1,11 +1,13 @@
 import { z } from 'zod'
 import * as changes from '../changes.ts'
+import { restoreOutcome } from '../history.ts'
 import { id } from '../workspace.ts'
 import { call } from './define.ts'
 
 const project = { projectId: id }
 const view = { threadId: id, scope: changes.scope }
 const { selection, commandOutcome } = changes
+const [done, unrecorded] = restoreOutcome.options
 const words = (what: string): z.ZodString => z.string().regex(/\S/, `${what} is empty.`)
 
 export const changesCalls = {
@@ -26,11 +28,8 @@ export const changesCalls = {
 
   'repository.stage': call({ ...project, group: z.enum(['unstaged', 'conflicted']), selection }),
   'repository.unstage': call({ ...project, selection }),
-  /** Takes back unstaged changes. Reverting `editId` brings them back. */
-  'repository.discard': call(
-    { threadId: id, selection },
-    z.object({ text: z.string(), editId: id.nullable() }),
-  ),
+  /** Takes back unstaged changes, as a step in history. */
+  'repository.discard': call({ threadId: id, selection }, z.union([done, unrecorded])),
 
   /** `staged` is the version of the staged group that was shown; null if there was none. */
   'repository.commit': call(

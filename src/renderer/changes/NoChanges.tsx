@@ -1,0 +1,37 @@
+import { CircleCheck, FileDiff, FolderX, GitBranch } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { branchLabel, type RepositoryState, type Scope } from '../../shared/changes.ts'
+import { Empty } from '../ui/Status.tsx'
+
+interface NoChangesProps {
+  scope: Scope
+  repository: RepositoryState | null | undefined
+}
+
+export function NoChanges({ scope: { type }, repository }: NoChangesProps): ReactElement {
+  if (type === 'turn' || type === 'thread') {
+    return (
+      <Empty icon={FileDiff} title={`No changes in this ${type}`}>
+        Files that the agent changes show here, unless the change was reverted.
+      </Empty>
+    )
+  }
+  if (!repository) {
+    return (
+      <Empty icon={FolderX} title="No Git repository">
+        What a turn or this thread changed can still be shown, from checkpoints.
+      </Empty>
+    )
+  }
+  if (type === 'uncommitted') return <Empty icon={CircleCheck} title="Nothing to commit" />
+  if (repository.commit === null) return <Empty icon={GitBranch} title="No commits yet" />
+  return repository.base ? (
+    <Empty icon={GitBranch} title={`No changes against ${branchLabel(repository.base)}`}>
+      Only commits count here.
+    </Empty>
+  ) : (
+    <Empty icon={GitBranch} title="No base to compare with">
+      This branch has no upstream, and there is no other default branch.
+    </Empty>
+  )
+}

@@ -1,0 +1,53 @@
+import { useCallback, useRef, type ReactElement } from 'react'
+import { branchLabel, type RepositoryState, type Scope } from '../../shared/changes.ts'
+import { plural } from '../../shared/format.ts'
+import { call } from '../bridge.ts'
+import { useThread } from '../thread/context.ts'
+import { Failed, Loading } from '../ui/Status.tsx'
+import { CommitBox } from './CommitBox.tsx'
+import styles from './Files.module.css'
+import { Group } from './Group.tsx'
+import { NoChanges } from './NoChanges.tsx'
+import { useLive } from './use-live.ts'
+import { useRowFocus } from './use-row-focus.ts'
+import { useView } from './view.ts'
+
+interface ScopeChangesProps {
+  scope: Scope
+  /** Undefined if git failed. */
+  repository: RepositoryState | null | undefined
+}
+
+export function ScopeChanges({ scope, repository }: ScopeChangesProps): ReactElement {
+  const { threadId } = useThread()
+  const pages = useView(threadId, (view) => view.pages)
+  const list = useRef<HTMLDivElement>(null)
+  useRowFocus(list)
+  const load = useCallback(
+    () => call('repository.changes', { threadId, scope, pages }),
+    [threadId, scope, pages],
+  )
+  const isFromGit = scope.type === 'uncommitted' || scope.type === 'branch'
+  const { value: groups, error, reload } = useLive(load, isFromGit)
+  const base = scope.type === 'branch' && groups?.length ? repository?.base : null
+  return (
+    <>
+      {scope.type === 'uncommitted' && repository && groups && (
+        <CommitBox repository={repository} groups={groups} />
+      )}
+      <div ref={list} tabIndex={-1} className={styles.list}>
+        {error && <Failed title="The changes can't be read" message={error} onRetry={reload} />}
+        {!groups && !error && <Loading />}
+        {groups?.length === 0 && <NoChanges scope={scope} repository={repository} />}
+        {groups?.map((group) => (
+          <Group key={group.name} scope={scope} group={group} />
+        ))}
+        {base && (
+          <p className={styles.footnote}>
+            {plural(base.commits, 'commit')} since it left {branchLabel(base)}
+          </p>
+        )}
+      </div>
+    </>
+  )
+}
