@@ -146,7 +146,7 @@ export const revertOutcome = z.discriminatedUnion('outcome', [
     files: z.array(z.object({ path: z.string(), later: z.array(laterWork) })),
     total: z.number(),
     /** A checkpoint from just before, for going back with the later work too. */
-    checkpointId: id.nullable(),
+    before: restoreTarget.nullable(),
   }),
   /** Others may have written these files. Ask the person, and call again with `confirmed`. */
   z.object({

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { ChangedFile, FileList } from '../../shared/history.ts'
 import type { FileChange, SnapshotId } from './disk/types.ts'
 
-const KEPT_LISTS = 24
+const KEPT_LISTS = 48
 
 interface ChangeList {
   projectId: string

@@ -7,7 +7,7 @@ export interface Runner {
   background: boolean
 }
 
-export const nameOf = ({ verb, object }: Runner['edit']): string => firstLine(object || verb, 60)
+export const nameOf = ({ verb, object }: Runner['edit']): string => firstLine(object || verb, 30)
 
 /**
  * One running action's share of the changes between two snapshots, given what else was running.

@@ -9,9 +9,10 @@ const SCRIPT = join(import.meta.dirname, 'testing', 'killed-restore.ts')
 
 test.each([
   { step: 'before the files', says: 'was rolled back', file: '1', rows: [1, 2] },
+  { step: 'before the files', says: "can't tell", file: 'mine', rows: [1, 2] },
   { step: 'before the database', says: '1 file and the database', file: '0', rows: [1] },
   { step: 'before the record', says: 'has changed since', file: '0', rows: [1, 3], isUsed: true },
-])('a restore killed $step is brought to an end, and reported', async (expected) => {
+])('a restore killed $step is reported: $says', async (expected) => {
   const w = workspace({ '.env': 'DATABASE_URL=file:./dev.sqlite\n', a: '0' })
   const db = new Database(join(w.folder, 'dev.sqlite'))
   onTestFinished(() => void db.close())
@@ -28,6 +29,7 @@ test.each([
     })
     expect(await once(child, 'exit')).toEqual([null, 'SIGKILL'])
     if (expected.isUsed) db.exec('INSERT INTO t VALUES (3)')
+    if (expected.file === 'mine') w.write({ a: 'mine' })
   })
   expect(said).toEqual([expect.stringContaining(expected.says)])
   expect(state()).toEqual([expected.file, expected.rows])

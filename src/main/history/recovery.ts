@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors.ts'
 import { closeAction } from './actions.ts'
-import type { Snapshot } from './disk/types.ts'
+import type { Recovery, Snapshot } from './disk/types.ts'
 import type { Folder } from './folders.ts'
 import { finishRewrite, type Loaded } from './going-back/finish.ts'
 import type { EditRecord } from './records/edits.ts'
@@ -34,13 +34,27 @@ async function finishDatabases(services: Services, edit: EditRecord, work: Work)
   return result
 }
 
+type Ending = Recovery['outcome'] | 'unknown'
+
+const UNFINISHED = {
+  'rolled-back': 'It was rolled back, so the files are as they were before it.',
+  failed:
+    'It could be neither finished nor rolled back. Its safety checkpoint is in Version history.',
+  unknown:
+    "Its files have changed since, so Belay can't tell whether it was done, and has left them alone. Its safety checkpoint is in Version history.",
+}
+
 /** With no journal, the writing either never began or was all done. */
-async function wasWritten(folder: Folder, edit: EditRecord, now: Snapshot): Promise<boolean> {
-  const paths = edit.named ?? []
-  if (!edit.latest || paths.length === 0) return true
+async function endingOf(folder: Folder, edit: EditRecord, now: Snapshot): Promise<Ending> {
+  const samples = edit.intent?.samples ?? []
+  if (!edit.latest || samples.length === 0) return 'finished'
+  const paths = samples.map(({ path }) => path)
   const changes = await folder.disk.changes({ before: edit.latest, after: now.id, paths })
-  const changed = new Set(changes.map(({ path }) => path))
-  return paths.filter((path) => changed.has(path)).length > paths.length / 2
+  if (changes.length === 0) return 'rolled-back'
+  const isWritten = changes.some(({ path, after }) =>
+    samples.some((sample) => sample.path === path && sample.oid === (after?.oid ?? null)),
+  )
+  return isWritten ? 'finished' : 'unknown'
 }
 
 async function recoverRewrite(
@@ -52,14 +66,10 @@ async function recoverRewrite(
   const opening = `Belay closed during a ${edit.kind} in ${services.store.projects.get(edit.projectId).name}.`
   const recovery = await folder.disk.recover()
   const now = await folder.disk.save({ ...work, include: edit.named ?? [] })
-  const isWritten = recovery ? recovery.outcome === 'finished' : await wasWritten(folder, edit, now)
-  if (!isWritten) {
+  const ending = recovery?.outcome ?? (await endingOf(folder, edit, now))
+  if (ending !== 'finished') {
     services.edits.delete(edit.id)
-    const end =
-      recovery?.outcome === 'failed'
-        ? 'It could be neither finished nor rolled back. Its safety checkpoint is in Version history.'
-        : 'It was rolled back, so the files are as they were before it.'
-    return [opening, end, recovery?.detail].filter(Boolean).join(' ')
+    return [opening, UNFINISHED[ending], recovery?.detail].filter(Boolean).join(' ')
   }
   const loaded = await finishDatabases(services, edit, work)
   const text = finishRewrite(services, edit, now.id, loaded)

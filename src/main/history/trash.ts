@@ -21,14 +21,11 @@ async function readTrash(
   if (records.length === 0) return { found: [] }
   const keptMs = store.settings.read().safetyCheckpointDays * DAY_MS
   const now = (await folder.snapshot(work)).id
-  const listed = new Set<string>()
   const found = []
   for (const { id, snapshot, paths, by, at } of records) {
     const deleted = new Set(paths)
     for (const change of await folder.disk.changes({ before: now, after: snapshot, paths })) {
-      const version = `${change.after?.oid} ${change.path}`
-      if (!deleted.has(change.path) || !change.after || listed.has(version)) continue
-      listed.add(version)
+      if (!deleted.has(change.path) || !change.after) continue
       const row = { ...describeChange(change), trashId: id, by, at, expiresAt: at + keptMs }
       found.push({ row, change })
     }

@@ -3,12 +3,15 @@ import { DAY_MS, expire, isDueForPurge, snapshotsInUse } from './retention.ts'
 import type { Services } from './services.ts'
 
 const IDLE_MS = 3 * 60_000
+/** A turn that starts meanwhile waits for the packing, so mere growth isn't packed at every pause. */
+const REPACK_MS = 4 * 3_600_000
 
 /** Retention and packing. Once started, it runs when Belay has been idle a while, and daily. */
 export class Upkeep {
   readonly #services: Services
   /** Projects whose stores have grown, or let something go, since they were last packed. */
   readonly #unpacked = new Set<string>()
+  readonly #packedAt = new Map<string, number>()
   readonly #running = new Set<Promise<void>>()
   #timer: NodeJS.Timeout | undefined
   #unsubscribe: (() => void) | undefined
@@ -47,9 +50,11 @@ export class Upkeep {
         }
         if (expire(this.#services, id) > 0) {
           this.#unpacked.add(id)
+          this.#packedAt.delete(id)
           events.emit('history.changed', { projectId: id })
         }
-        if (this.#unpacked.has(id) && threads.busyIn(id).length === 0) await this.#pack(id)
+        const isDue = Date.now() - (this.#packedAt.get(id) ?? 0) > REPACK_MS
+        if (isDue && this.#unpacked.has(id) && threads.busyIn(id).length === 0) await this.#pack(id)
       } catch (error) {
         events.report(`Old checkpoints of ${name} were not cleared away`, error)
       }
@@ -86,6 +91,7 @@ export class Upkeep {
     await folder.exclusively(() =>
       folder.disk.compact(() => {
         this.#unpacked.delete(projectId)
+        this.#packedAt.set(projectId, Date.now())
         folder.compactions++
         return [...snapshotsInUse(this.#services, projectId), ...lists.snapshotsNeeded(projectId)]
       }),

@@ -39,5 +39,5 @@ export function headNote(then: GitHead | null, now: GitHead | null): string | nu
     head
       ? `${head.branch ?? 'no branch'} at ${head.commit?.slice(0, 7) ?? 'no commit'}`
       : 'no repository'
-  return `HEAD has moved since, from ${place(then)} to ${place(now)}. It stays where it is, so Git will show the restored files as changes.`
+  return `HEAD has moved since, from ${place(then)} to ${place(now)}. It stays where it is, so Git may show the restored files as changes.`
 }

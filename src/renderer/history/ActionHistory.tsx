@@ -1,5 +1,5 @@
 import { History, Redo2, Undo2 } from 'lucide-react'
-import { useCallback, useEffect, type ReactElement } from 'react'
+import { useCallback, type ReactElement } from 'react'
 import { plural } from '../../shared/format.ts'
 import { listSome } from '../../shared/history.ts'
 import type { ActionItem } from '../../shared/items.ts'
@@ -12,12 +12,10 @@ import { FileList } from './FileList.tsx'
 import styles from './views.module.css'
 
 function Changes({ action }: { action: ActionItem }): ReactElement {
-  const { id: itemId, effect, reverted, status } = action
+  const { id: itemId, effect, reverted } = action
   const { value, error, reload } = useLoad(
     useCallback(() => call('edits.ofAction', { itemId }), [itemId]),
   )
-  const changedFiles = effect?.files
-  useEffect(reload, [reload, changedFiles, status])
   const { edit, list, outside = [] } = value ?? {}
   const isShownAbove = edit?.certain && edit.files === 1
   return (
@@ -59,9 +57,10 @@ function Changes({ action }: { action: ActionItem }): ReactElement {
 
 /** What an action changed on disk, and the ways to take that back. */
 export function ActionHistory({ action }: { action: ActionItem }): ReactElement | null {
-  const { checkpoint } = action
+  const { id, checkpoint, effect } = action
   if (!checkpoint) return null
-  if ('id' in checkpoint) return <Changes key={action.id} action={action} />
+  // The key has the list load again when the action's effect is recorded.
+  if ('id' in checkpoint) return <Changes key={`${id} ${effect?.files}`} action={action} />
   return (
     <p className={styles.doubt}>
       No checkpoint was saved before this action, so it can&apos;t be reverted. {checkpoint.error}

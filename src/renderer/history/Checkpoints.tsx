@@ -65,6 +65,8 @@ export function Checkpoints({ projectId }: { projectId: string }): ReactElement 
       </Empty>
     )
   }
+  // The selection must not follow each new checkpoint that arrives at the top.
+  if (selected.id !== selectedId) select(selected.id)
   return (
     <div className={styles.columns}>
       <RowList

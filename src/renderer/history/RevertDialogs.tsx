@@ -4,8 +4,7 @@ import type { LaterWork } from '../../shared/history.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { showThread } from '../workspace/navigation.ts'
-import { askToRestoreCheckpoint } from './commands.ts'
-import { closeDialog, type HistoryDialog } from './dialogs.ts'
+import { closeDialog, openDialog, type HistoryDialog } from './dialogs.ts'
 import styles from './dialogs.module.css'
 import { FileList } from './FileList.tsx'
 
@@ -31,11 +30,11 @@ function Later({ text, threadId, itemId }: LaterWork): ReactElement {
 }
 
 export function ConflictDialog({ result }: PropsOf<'conflict'>): ReactElement {
-  const { subject, files, total, checkpointId } = result
+  const { subject, files, total, before } = result
   const footer = (
     <>
-      {checkpointId && (
-        <Button onClick={() => askToRestoreCheckpoint(checkpointId)}>
+      {before && (
+        <Button onClick={() => openDialog({ type: 'restore', target: before })}>
           Restore files to before it…
         </Button>
       )}

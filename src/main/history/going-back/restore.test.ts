@@ -26,8 +26,12 @@ test('a preview that no longer holds writes nothing', async () => {
   expect(shown.notes).toEqual([
     expect.stringMatching(/HEAD has moved since, from main .* to topic/),
   ])
-  w.write({ log: '2' })
   const choice = { previewId: shown.id, scope: 'everything', files: [0], databases: [] }
+  const cancelled = w.call('restore.confirm', { ...choice, workId: 'work' })
+  await w.call('history.cancel', { workId: 'work' })
+  await expect(cancelled).rejects.toThrow('cancelled')
+  expect(w.read('a')).toBe('2')
+  w.write({ log: '2' })
   expect(await w.call('restore.confirm', choice)).toMatchObject({
     text: 'Restored 1 file to before “Go”',
   })

@@ -26,13 +26,18 @@ test('takes out one edit or a turn, keeps later work, and names work that overla
 
   const other = w.thread('B')
   await other.say('Also')
-  const later = await other.edit('f', lines({ 1: 'c', 6: 'b', 12: 'me' }))
+  // Lines are added above, so the edits' own lines move; only work on those lines is named.
+  const moved = (changed: Record<number, string>) => `x\ny\nz\n${lines({ 12: 'me', ...changed })}`
+  await other.edit('f', moved({ 1: 'a', 6: 'b' }))
+  const later = await other.edit('f', moved({ 1: 'c', 6: 'b' }))
+  await other.edit('f', moved({ 1: 'c', 3: 'near', 6: 'b' }))
+  w.write({ f: moved({ 1: 'c', 3: 'near', 6: 'mine' }) })
   const before = w.bytes()
-  const refused = await w.revert(first)
-  expect(refused.outcome).toBe('conflict')
-  expect(refused.files[0].later).toContainEqual({
-    ...{ text: 'Edited f in “B”', threadId: other.threadId, itemId: later.itemId },
-  })
+  const inTheWay = async (edit: { itemId: string }) => (await w.revert(edit)).files[0].later
+  expect(await inTheWay(first)).toEqual([
+    { text: 'Edited f in “B”', threadId: other.threadId, itemId: later.itemId },
+  ])
+  expect(await inTheWay(second)).toMatchObject([{ text: 'A change made outside any thread' }])
   expect(w.bytes()).toEqual(before)
 })
 

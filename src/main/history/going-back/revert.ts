@@ -1,12 +1,12 @@
-import type { LaterWork, RevertOutcome } from '../../../shared/history.ts'
-import { hasOutsideChange, netChanges, sharesOf, spanOf } from '../attribution.ts'
-import { threadsOf, touchesByPath, type Share, type Touch } from '../attribution.ts'
-import type { RevertPlan, Span, StoredPath } from '../disk/types.ts'
+import type { RestoreTarget, RevertOutcome } from '../../../shared/history.ts'
+import { netChanges, sharesOf, spanOf, threadsOf, touchesByPath } from '../attribution.ts'
+import type { Share } from '../attribution.ts'
+import type { Span } from '../disk/types.ts'
 import type { Folder } from '../folders.ts'
 import type { EditRecord } from '../records/edits.ts'
 import type { Services } from '../services.ts'
-import { labelOf, threadName } from '../wording.ts'
 import type { Work } from '../works.ts'
+import { laterWorkOn } from './later-work.ts'
 import { carryOut, type Rewrite } from './rewrite.ts'
 
 const ATTEMPTS = 3
@@ -21,39 +21,14 @@ export interface Reversal extends Pick<Rewrite, 'verb' | 'object' | 'step' | 'ma
   confirmed: boolean
 }
 
-function laterWork({ store }: Services, { edit, span }: Touch): LaterWork {
-  const thread = edit.kind === 'action' ? threadName(store, edit.threadId) : null
-  const what = edit.kind === 'action' ? labelOf(edit) : `Your ${edit.kind}: ${labelOf(edit)}`
-  const text = `${what}${thread ? ` in ${thread}` : ''}${span.contested ? ', or whatever else wrote meanwhile' : ''}`
-  return { text, threadId: edit.threadId, itemId: edit.itemId }
-}
-
-/** Names what has changed a file since the reversal's edits did. */
-async function nameLaterWork(
-  services: Services,
-  folder: Folder,
-  { now }: RevertPlan,
-  path: StoredPath,
-  touches: Touch[],
-  ownIds: Set<string>,
-): Promise<LaterWork[]> {
-  const [first] = touches
-  const [since] = first
-    ? await folder.disk.changes({ before: first.span.before, after: now.id, paths: [path] })
-    : []
-  const isOutside =
-    !first ||
-    hasOutsideChange(touches, first.change.before, since ? since.after : first.change.before)
-  // An edit that was reverted, and its revert, have left nothing to overlap with.
-  const others = touches.filter(({ edit }) => !ownIds.has(edit.id))
-  const standing = others.filter(({ edit }) => !edit.revertedBy && edit.kind !== 'revert')
-  const named = standing.length > 0 || isOutside ? standing : others
-  const works = [...new Map(named.map((touch) => [touch.edit.id, touch])).values()]
-  const outside = { text: 'A change made outside any thread', threadId: null, itemId: null }
-  return [
-    ...works.map((touch) => laterWork(services, touch)),
-    ...(isOutside || works.length === 0 ? [outside] : []),
-  ]
+/** Where to restore to, for going back with the later work too. */
+function pointBefore(
+  { checkpoints }: Services,
+  { edits, forwards }: Reversal,
+): RestoreTarget | null {
+  const [first] = edits
+  if (forwards || !first || !checkpoints.find(first.checkpointId)) return null
+  return first.itemId ? { itemId: first.itemId } : { checkpointId: first.checkpointId }
 }
 
 function spansFor(shares: Share[], forwards: boolean): Span[] {
@@ -73,7 +48,7 @@ export async function reverse(
   reversal: Reversal,
   work: Work,
 ): Promise<RevertOutcome> {
-  const { spans, lists, checkpoints } = services
+  const { store, spans, lists, checkpoints } = services
   const { projectId, disk } = folder
   const { edits, forwards, verb, object, step, marks } = reversal
   const ownIds = new Set(edits.map(({ id }) => id))
@@ -97,21 +72,12 @@ export async function reverse(
     if (plan.conflicts.length > 0) {
       const files = await Promise.all(
         plan.conflicts.slice(0, CONFLICTS_NAMED).map(async (path) => {
-          const all = touches.get(path) ?? []
-          const from = all.findIndex(({ edit }) => ownIds.has(edit.id))
-          const later = await nameLaterWork(services, folder, plan, path, all.slice(from), ownIds)
-          return { path, later }
+          const file = { path, touches: touches.get(path) ?? [], now: plan.now.id }
+          return { path, later: await laterWorkOn(store, disk, file, ownIds) }
         }),
       )
-      const before = forwards ? undefined : checkpoints.find(edits[0]?.checkpointId ?? '')
-      const total = plan.conflicts.length
-      return {
-        outcome: 'conflict',
-        subject: object,
-        files,
-        total,
-        checkpointId: before?.id ?? null,
-      }
+      const [total, before] = [plan.conflicts.length, pointBefore(services, reversal)]
+      return { outcome: 'conflict', subject: object, files, total, before }
     }
     const rewrite: Rewrite = {
       ...{ kind: isRestore ? 'restore' : 'revert', verb, object, step, marks, databases },

@@ -8,8 +8,11 @@ import type { Services } from '../services.ts'
 import type { Work } from '../works.ts'
 import { finishRewrite, loadDatabases } from './finish.ts'
 
+const SAMPLES = 20
+
 /** A restore or a revert, ready to be carried out. */
-export interface Rewrite extends Pick<NewEdit, 'threadId' | 'verb' | 'object' | 'step'>, Intent {
+export interface Rewrite
+  extends Pick<NewEdit, 'threadId' | 'verb' | 'object' | 'step'>, Omit<Intent, 'samples'> {
   kind: 'restore' | 'revert'
   /** Names its safety checkpoint, such as "Before a restore". */
   safetyLabel: string
@@ -26,6 +29,10 @@ function begin(
   present: DatabaseSnapshot[],
 ): EditRecord {
   const { kind, threadId, verb, object, step, marks, databases, threadIds, changes } = rewrite
+  const samples = changes
+    .filter(({ before, after }) => (after ?? before)?.kind !== 'folder')
+    .slice(0, SAMPLES)
+    .map(({ path, after }) => ({ path, oid: after?.oid ?? null }))
   return store.db.durably(() => {
     const label = rewrite.safetyLabel
     const checkpointId = checkpoints.add(safety, { projectId, kind: 'safety', label })
@@ -34,7 +41,7 @@ function begin(
       ...{ projectId, threadId, kind, verb, object, step, checkpointId, latest: safety.id },
       ...{ turnId: null, itemId: null, agentId: null, outside: [] },
       named: changes.map(({ path }) => path),
-      intent: { marks, databases, threadIds },
+      intent: { marks, databases, threadIds, samples },
     })
   })
 }

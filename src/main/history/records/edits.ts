@@ -12,6 +12,8 @@ export interface Intent {
   databases: DatabaseSnapshot[]
   /** The threads whose work it touches. */
   threadIds: string[]
+  /** A few of the files, with the blob that each is to hold; null for one that is to go. */
+  samples: { path: StoredPath; oid: string | null }[]
 }
 
 export interface NewEdit {
