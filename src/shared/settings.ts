@@ -38,6 +38,8 @@ export const DEFAULT_SETTINGS: Settings = {
 }
 
 export const projectSettings = z.object({
+  /** Off, nothing is saved around turns and actions, so an agent's work can't be taken back. */
+  checkpoints: z.boolean(),
   /** Ignored files that checkpoints cover all the same, in .gitignore syntax. */
   precious: z.array(z.string()),
   /** Keys of the database servers elsewhere that Belay may save and restore. */
@@ -46,6 +48,7 @@ export const projectSettings = z.object({
 export type ProjectSettings = z.infer<typeof projectSettings>
 
 export const DEFAULT_PROJECT_SETTINGS: ProjectSettings = {
+  checkpoints: true,
   precious: ['.env*', '*.local', '*.local.*'],
   allowedRemoteDatabases: [],
 }

@@ -123,6 +123,17 @@ export interface AgentSession {
   close(): Promise<void>
 }
 
+/** A file that an agent loads, or a folder of them. It need not exist. */
+export interface InstructionPlace {
+  path: string
+  /** A project's are loaded only if its folder is trusted. */
+  level: 'user' | 'project'
+  /** A file of this name is also read in the folders below. */
+  nested?: boolean
+  /** For a JSON file that holds other things too: the key under which the instructions are. */
+  onlyKey?: string
+}
+
 export interface Agent {
   id: string
   name: string
@@ -131,6 +142,7 @@ export interface Agent {
   find(env: Environment, override: string | undefined): Promise<Program | null>
   /** What in the folder's own settings would run code if they were loaded. */
   codeThatWouldRun(folder: string, env: Environment): Promise<TrustFinding[]>
+  instructionFiles(folder: string, env: Environment): InstructionPlace[]
   /** Rejects with an `AgentFailure` where the adapter knows what went wrong. */
   start(options: StartOptions, host: AgentHost): Promise<AgentSession>
 }

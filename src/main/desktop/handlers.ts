@@ -10,7 +10,7 @@ import type { Viewing } from './viewing.ts'
 const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:']
 
 export function desktopHandlers(
-  { store, environment }: Engine,
+  { store, environment, handlers }: Engine,
   window: BrowserWindow,
   viewing: Viewing,
 ): Handlers<typeof desktopCalls> {
@@ -50,6 +50,10 @@ export function desktopHandlers(
       const file = await projectFile(folderOf(projectId), path)
       if (!file) throw new Error(`${path} is not a file in this project.`)
       await openInEditor(file, line, store.settings.read().editorCommand, await environment())
+    },
+    async 'desktop.openInstructionFile'(input) {
+      const file = await handlers['instructions.locate'](input)
+      await openInEditor(file, undefined, store.settings.read().editorCommand, await environment())
     },
   }
 }

@@ -2,6 +2,7 @@ import type { FileDiff } from '../../shared/diff.ts'
 import type { ToolCall } from '../agents/types.ts'
 import { readForDiff } from '../review/differ.ts'
 import type { OpenAction, OpenActions } from './open-actions.ts'
+import { actionWatchers } from './services.ts'
 import type { ThreadModel } from './thread-model.ts'
 
 /** Undefined for a file that can't be diffed, whose action keeps showing the call itself. */
@@ -26,6 +27,9 @@ export async function beginEffect(
     action: thread.transcript.get(action.itemId, 'action'),
     paths,
   }
+  const watchers = actionWatchers(thread.services)
+  const line = call.body.type === 'terminal' ? call.body : null
+  const watching = Promise.all(watchers.map((watcher) => watcher.before(start, line)))
   const saving = history.beforeAction(start, signal)
   const reading = saving.then(() => contentOf(file))
 
@@ -38,8 +42,12 @@ export async function beginEffect(
   }
 
   const record = async (): Promise<void> => {
-    await saving
-    const [saved, diff] = await Promise.all([history.afterAction(action.itemId), diffOnDisk()])
+    await Promise.all([saving, watching])
+    const [saved, diff] = await Promise.all([
+      history.afterAction(action.itemId),
+      diffOnDisk(),
+      ...watchers.map((watcher) => watcher.after(action.itemId)),
+    ])
     if (diff) actions.describe(action, { body: { type: 'edit', diff } })
     actions.update(action, { effect: saved })
   }
@@ -50,5 +58,5 @@ export async function beginEffect(
       events.report(`What "${call.object}" changed could not be recorded`, error),
     ))
   actions.update(action, { checkpoint: await saving })
-  await reading
+  await Promise.all([reading, watching])
 }

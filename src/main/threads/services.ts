@@ -1,5 +1,5 @@
 import type { EngineContext } from '../engine/context.ts'
-import type { ThreadHistory } from '../history/types.ts'
+import type { ActionStart, ThreadHistory } from '../history/types.ts'
 import type { Differ } from '../review/differ.ts'
 import type { FolderHolds } from './folder-holds.ts'
 
@@ -9,4 +9,20 @@ export interface ThreadServices extends EngineContext {
   holds: FolderHolds
   differ: Differ
   isOnScreen: (threadId: string) => boolean
+}
+
+/** Is told of each action that may write. The agent waits for both calls, and neither rejects. */
+export interface ActionWatcher {
+  before(start: ActionStart, line: { command: string; cwd: string } | null): Promise<void>
+  after(actionId: string): Promise<void>
+}
+
+// Watchers are built on history, which is built with the threads, so they can only join afterwards.
+const watchers = new WeakMap<EngineContext['store'], ActionWatcher[]>()
+
+export const actionWatchers = ({ store }: EngineContext): ActionWatcher[] =>
+  watchers.get(store) ?? []
+
+export function watchActions(context: EngineContext, watcher: ActionWatcher): void {
+  watchers.set(context.store, [...actionWatchers(context), watcher])
 }

@@ -28,6 +28,8 @@ export const desktopCalls = {
     path: z.string(),
     line: z.number().int().min(1).optional(),
   }),
+  /** These may lie outside the project, as a person's own do. */
+  'desktop.openInstructionFile': call({ projectId: id, path: z.string() }),
 }
 
 export const desktopEvents = {

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { findProgram, type Program } from '../process/find-program.ts'
 import type { Agent } from '../types.ts'
+import { instructionPlaces } from './instruction-places.ts'
 import { homeOf } from './settings.ts'
 import { codeThatWouldRun } from './trust.ts'
 
@@ -27,6 +28,7 @@ export const claudeCode: Agent = {
     (await findProgram({ name: 'claude', env, override, extraFolders: INSTALL_FOLDERS })) ??
     sdkCopy(),
   codeThatWouldRun: (folder, env) => codeThatWouldRun(folder, homeOf(env)),
+  instructionFiles: instructionPlaces,
   async start(options, host) {
     // The SDK is several megabytes, and start-up doesn't need it.
     const { ClaudeSession } = await import('./session.ts')
