@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import { HistoryLayer } from '../history/HistoryLayer.tsx'
+import { InstructionDialog } from '../instructions/InstructionDialog.tsx'
 import { Sidebar } from '../sidebar/Sidebar.tsx'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { Split } from '../ui/Split.tsx'
@@ -35,6 +36,7 @@ function Workspace(): ReactElement {
         <CurrentView />
       </Split>
       <HistoryLayer />
+      <InstructionDialog />
     </>
   )
 }

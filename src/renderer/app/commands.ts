@@ -1,6 +1,7 @@
 import type { Payload } from '../../shared/contract/index.ts'
 import { focusMessageBox } from '../composer/focus.ts'
 import { openFind } from '../find/store.ts'
+import { openInstructionChange, waitingChanges } from '../instructions/store.ts'
 import { lastOpenedRequest, openRequest } from '../requests/open-request.ts'
 import { useShortcut } from '../ui/keys.ts'
 import { attempt, showToast } from '../ui/toasts.ts'
@@ -45,7 +46,10 @@ function openNextWaiting(): void {
       requestId === lastOpenedRequest() && view.type === 'thread' && view.threadId === thread.id,
   )
   const next = waiting[shown + 1] ?? waiting[0]
+  const [change] = waitingChanges()
+  // Requests go first, because each holds up an agent.
   if (next) openRequest(next.thread.id, next.requestId)
+  else if (change) openInstructionChange(change.id)
   else showToast('No request is waiting.')
 }
 

@@ -1,5 +1,7 @@
 import { call, on } from '../bridge.ts'
+import { loadInstructionChanges } from '../instructions/store.ts'
 import { openRequest } from '../requests/open-request.ts'
+import { loadThreadTotals } from '../review/totals.ts'
 import { attempt, showError } from '../ui/toasts.ts'
 import { showThread, showView, useNavigation, type View } from '../workspace/navigation.ts'
 import { newestFirst } from '../workspace/selectors.ts'
@@ -14,6 +16,8 @@ const reportView = (view: View): void =>
 async function land(): Promise<true> {
   const { threadId, problems } = await call('desktop.landing', {})
   await loadWorkspace()
+  attempt(loadInstructionChanges())
+  attempt(loadThreadTotals())
   problems.forEach(showError)
   const { view } = useNavigation.getState()
   if (threadId && view.type === 'welcome') showThread(threadId)

@@ -2,6 +2,7 @@ import { useEffect, useState, type ReactElement } from 'react'
 import { useStore } from 'zustand'
 import { call, on } from '../bridge.ts'
 import { FindBar } from '../find/FindBar.tsx'
+import { SessionChanges } from '../review/SessionChanges.tsx'
 import { useThread, type OpenThread } from '../thread/context.ts'
 import { Timeline } from '../timeline/Timeline.tsx'
 import { Button } from '../ui/Button.tsx'
@@ -53,6 +54,7 @@ export function Conversation(): ReactElement {
   return (
     <ConversationContext value={conversation}>
       <Timeline />
+      {total !== null && total > 0 && <SessionChanges />}
       <div className={styles.conversation}>
         <FindBar />
         {total !== null && error && (

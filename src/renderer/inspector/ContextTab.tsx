@@ -4,6 +4,7 @@ import { describeGrant } from '../../shared/approvals.ts'
 import { rowText } from '../../shared/find.ts'
 import { formatClock } from '../../shared/format.ts'
 import { call, on } from '../bridge.ts'
+import { InstructionFiles } from '../instructions/InstructionFiles.tsx'
 import { useThread, useThreadState } from '../thread/context.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
@@ -85,7 +86,11 @@ function Grants(): ReactElement {
   )
 }
 
-const SECTIONS = { Pinned: Pins, 'Allowed for this session': Grants }
+const SECTIONS = {
+  Pinned: Pins,
+  'Instruction files': InstructionFiles,
+  'Allowed for this session': Grants,
+}
 
 export function ContextTab(): ReactElement {
   return (

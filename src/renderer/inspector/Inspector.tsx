@@ -1,13 +1,15 @@
 import { Tabs } from 'radix-ui'
-import type { ComponentType, ReactElement } from 'react'
+import type { ComponentType, ReactElement, ReactNode } from 'react'
 import { ChangesTab } from '../changes/ChangesTab.tsx'
+import { FilesLabel, FilesTab } from '../review/FilesTab.tsx'
 import { ActionTab } from './ActionTab.tsx'
 import { ContextTab } from './ContextTab.tsx'
 import styles from './Inspector.module.css'
 import { useInspector, type Tab } from './store.ts'
 
-const TABS: Record<Tab, { label: string; Panel: ComponentType }> = {
+const TABS: Record<Tab, { label: ReactNode; Panel: ComponentType }> = {
   action: { label: 'Action', Panel: ActionTab },
+  files: { label: <FilesLabel />, Panel: FilesTab },
   changes: { label: 'Changes', Panel: ChangesTab },
   context: { label: 'Context', Panel: ContextTab },
 }

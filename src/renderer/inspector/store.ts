@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-export type Tab = 'action' | 'changes' | 'context'
+export type Tab = 'action' | 'files' | 'changes' | 'context'
 
 interface Inspector {
   open: boolean

@@ -4,6 +4,8 @@ import { flushSync } from 'react-dom'
 import { formatAge } from '../../shared/format.ts'
 import type { ThreadSummary } from '../../shared/workspace.ts'
 import { call } from '../bridge.ts'
+import { useThreadTotals } from '../review/totals.ts'
+import { LineCounts } from '../ui/LineCounts.tsx'
 import { MenuItem, MenuSeparator } from '../ui/Menu.tsx'
 import { Spinner } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
@@ -48,6 +50,8 @@ export const ThreadRow = memo(function ThreadRow({ thread, current, now }: Threa
   const [doing, setDoing] = useState<'rename' | 'delete' | null>(null)
   const button = useRef<HTMLButtonElement>(null)
   const state = stateOf(thread)
+  const totals = useThreadTotals((all) => all[threadId])
+  const counts = totals && totals.added + totals.removed > 0 && <LineCounts {...totals} />
   const busy = thread.status === 'working' || thread.status === 'waiting'
 
   if (doing === 'rename') {
@@ -92,7 +96,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, current, now }: Threa
           onKeyDown={(event) => event.key === 'F2' && setDoing('rename')}
         >
           <span className="truncate">{title}</span>
-          <span className={styles.mark}>{state?.mark}</span>
+          <span className={styles.mark}>{state?.mark ?? counts}</span>
           <small>
             <span className="truncate">
               {state && <span className={state.className}>{state.words}</span>}

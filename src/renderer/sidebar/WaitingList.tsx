@@ -2,6 +2,8 @@ import { Hand, ListChecks, MessageCircleQuestionMark } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import { formatAge, formatDuration } from '../../shared/format.ts'
 import { SHORTCUTS } from '../app/commands.ts'
+import { useWaitingChanges } from '../instructions/store.ts'
+import { WaitingChanges } from '../instructions/WaitingChanges.tsx'
 import { revealInvisible } from '../requests/invisible.ts'
 import { openRequest } from '../requests/open-request.ts'
 import { shortcutLabel } from '../ui/keys.ts'
@@ -15,16 +17,19 @@ const ICONS = { approval: Hand, question: MessageCircleQuestionMark, plan: ListC
 export function WaitingList(): ReactElement | null {
   const threads = useWorkspace((workspace) => workspace.threads)
   const waiting = useMemo(() => waitingRequests(threads), [threads])
-  if (waiting.length === 0) return null
+  const changes = useWaitingChanges()
+  const count = changes.length + waiting.length
+  if (count === 0) return null
   return (
     <section aria-label="Waiting for you" className={styles.waiting}>
       <h2 className={styles.heading}>
-        Waiting for you <span className={`${styles.wait} ${styles.grow}`}>{waiting.length}</span>
+        Waiting for you <span className={`${styles.wait} ${styles.grow}`}>{count}</span>
         <kbd aria-hidden title="Go to the next one">
           {shortcutLabel(SHORTCUTS['next-waiting'])}
         </kbd>
       </h2>
       <ul>
+        <WaitingChanges changes={changes} />
         {waiting.map((request) => (
           <WaitingRow key={request.requestId} request={request} />
         ))}

@@ -1,0 +1,11 @@
+import { tildePath } from '../../shared/format.ts'
+import type { InstructionChange } from '../../shared/review.ts'
+import { revealInvisible } from '../requests/invisible.ts'
+
+export const VERBS = { created: 'added', modified: 'changed', deleted: 'deleted' }
+
+export const nameOf = ({ path }: InstructionChange, home: string): string =>
+  revealInvisible(tildePath(path, home))
+
+export const takenBack = ({ change }: InstructionChange): string =>
+  change === 'created' ? 'Took away' : 'Put back'
