@@ -76,6 +76,10 @@ test('with the app closed, a restore gives back the bytes, and its undo too', as
   expect(readlinkSync(belay.path('link'))).toBe('run.sh')
   await cli.json([...RESTORE, undo, '--yes'])
   expect(bytesOf(belay.project)).toEqual(after)
+
+  const nested = await cli.run([...SAVE, '--json'], inSubfolder)
+  expect(JSON.parse(nested.stdout).folder).toBe(belay.path('src'))
+  expect(nested.stderr).toContain('is now a project of its own')
   expect(readdirSync(join(belay.data, 'run'))).toEqual(['lock'])
 })
 
@@ -182,6 +186,9 @@ test('the database goes back with the files, and Ctrl+C never parts them', async
   belay.write({ 'dev.db': 'This is not a database. '.repeat(50) })
   expect(await cli.failure([...RESTORE, id, '--yes'])).toMatch(/damaged.*--files-only/)
   expect(belay.read('a.txt')).toBe('two\n')
+  const saved = await cli.run([...SAVE, '--json'])
+  expect(saved).toMatchObject({ status: 0, stderr: expect.stringContaining('not a database') })
+  expect(JSON.parse(saved.stdout).problems).toEqual([expect.stringContaining('dev.db')])
 })
 
 test('a killed owner is not asked twice, and the next command finishes its restore', async ({
