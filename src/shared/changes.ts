@@ -4,10 +4,10 @@ import { id, time } from './workspace.ts'
 
 export const FILES_PER_PAGE = 100
 
+/** A whole thread's changes come from its review. */
 export const scope = z.discriminatedUnion('type', [
   /** With no `turnId`, the latest turn. */
   z.object({ type: z.literal('turn'), turnId: id.nullable() }),
-  z.object({ type: z.literal('thread') }),
   z.object({ type: z.literal('uncommitted') }),
   z.object({ type: z.literal('branch') }),
 ])
@@ -43,6 +43,8 @@ export const fileGroup = z.object({
   version: z.string(),
   page: z.number(),
   files: z.array(fileRow),
+  /** Sentences about the group as a whole. */
+  notes: z.array(z.string()),
 })
 export type FileGroup = z.infer<typeof fileGroup>
 
@@ -53,7 +55,7 @@ export type Pages = z.infer<typeof pages>
 export const fileChanges = z.object({
   version: z.string(),
   /** More than one where others changed the file between a thread's edits. */
-  parts: z.array(fileDiff),
+  parts: z.array(fileDiff.extend({ caption: z.string().optional() })),
   /** An id for each hunk, if hunks can be staged or discarded one by one. */
   hunkIds: z.array(z.string()),
 })
@@ -108,6 +110,12 @@ export const pullRequestPlan = z.object({
   compareUrl: z.string().nullable(),
 })
 export type PullRequestPlan = z.infer<typeof pullRequestPlan>
+
+/** The wanted page of a list, or its last if the list has shrunk. */
+export function pageOf<Item>(items: Item[], wanted = 0): { page: number; shown: Item[] } {
+  const page = Math.max(0, Math.min(wanted, Math.ceil(items.length / FILES_PER_PAGE) - 1))
+  return { page, shown: items.slice(page * FILES_PER_PAGE, (page + 1) * FILES_PER_PAGE) }
+}
 
 /** "origin/main", or "main" for a local branch. */
 export const branchLabel = (at: { remote: string | null; branch: string }): string =>

@@ -12,7 +12,7 @@ import { expect, test } from 'vitest'
 import { TestEngine } from '../testing/engine.ts'
 import { bytesOf, commitAll, git, writeFiles, type Files } from '../testing/repository.ts'
 import { say, tool } from '../testing/scripted-model.ts'
-import { lines, PERSON, stampsOf, summarise } from './testing/checkout.ts'
+import { lines, PERSON, stampsOf, summarise } from './testing/samples.ts'
 
 const UNCOMMITTED = { type: 'uncommitted' }
 
@@ -115,7 +115,7 @@ test('commits only what was shown as staged', async () => {
   expect(await groups()).toEqual([])
 })
 
-test("tells a turn's changes from a thread's, and doesn't blame a discard on the agent", async () => {
+test("gives each turn's changes, and doesn't blame a discard on the agent", async () => {
   const { app, groups, file, discard } = await start({ 'a.txt': lines(20), 'mine.txt': 'old\n' })
   const waitForTest = 'touch ../running; until [ -e ../go ]; do sleep 0.05; done'
   const bash = (command: string) => [tool('Bash', { command }), say('Done.')]
@@ -135,12 +135,11 @@ test("tells a turn's changes from a thread's, and doesn't blame a discard on the
   const ofTurn = async (turnId: string | null) => summarise(await groups({ type: 'turn', turnId }))
   expect(await ofTurn(null)).toEqual(['turn modified a.txt', 'turn created b.txt'])
   expect(await ofTurn(turns[1].id)).toEqual(['turn modified a.txt'])
-  const scope = { type: 'thread' }
-  const [{ files }] = await groups(scope)
-  expect(files).toMatchObject([
-    { path: 'a.txt', counts: { added: 2, removed: 1 }, remark: 'others changed it too' },
-    { path: 'b.txt' },
-  ])
-  const { parts } = await app.call('repository.diff', { scope, group: 'thread', file: files[0] })
-  expect(parts.map(({ hunks }: any) => hunks).join('\n')).not.toContain('mine')
+  const scope = { type: 'turn', turnId: null }
+  const input = { scope, group: 'turn', file: { path: 'a.txt', from: null } }
+  const { parts } = await app.call('repository.diff', input)
+  expect(parts).toMatchObject([{ added: 1, removed: 0, hunks: expect.stringContaining('+end') }])
+  const lastLine = (await app.items('turn-end')).at(-1)
+  await app.call('edits.setReverted', { target: { itemId: lastLine.id }, reverted: true })
+  expect((await groups(scope))[0].notes).toEqual(['This has been reverted since.'])
 })

@@ -6,7 +6,7 @@ import type { FileChange } from '../history/disk/types.ts'
 import { carryOut, holdingFolder, type Rewrite } from '../history/going-back/rewrite.ts'
 import type { Services } from '../history/services.ts'
 import type { Work } from '../history/works.ts'
-import { turnsOf } from './thread-changes.ts'
+import { turnsOf } from './turn-changes.ts'
 
 /** Throws if the selection is no longer what was shown. */
 type Plan = (storeDir: string) => Promise<FileChange[]>

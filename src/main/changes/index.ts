@@ -10,7 +10,7 @@ import { commit } from './git/commit.ts'
 import { openPullRequest, planPullRequest } from './git/pull-request.ts'
 import { push } from './git/push.ts'
 import type { Repository } from './git/repository.ts'
-import { ThreadChanges, turnsOf } from './thread-changes.ts'
+import { TurnChanges, turnsOf } from './turn-changes.ts'
 import { Writes } from './writes.ts'
 
 export interface Changes {
@@ -21,7 +21,7 @@ export interface Changes {
 export function createChanges(services: Services): Changes {
   const { store, environment, works } = services
   const git = new WorkerClient<GitApi>(workerPath)
-  const threadChanges = new ThreadChanges(services)
+  const turnChanges = new TurnChanges(services)
   const writes = new Writes()
 
   const projectOf = (threadId: string): string => store.threads.get(threadId).projectId
@@ -46,16 +46,16 @@ export function createChanges(services: Services): Changes {
     },
     'repository.turns': ({ threadId }) => turnsOf(store, threadId),
     async 'repository.changes'({ threadId, scope, pages }) {
-      if (scope.type === 'turn' || scope.type === 'thread') {
-        return threadChanges.list(threadId, scope, pages)
+      if (scope.type === 'turn') {
+        return turnChanges.list({ threadId, ...scope }, pages.turn)
       }
       const repository = await find(projectOf(threadId))
       const list = scope.type === 'branch' ? 'listBranch' : 'listUncommitted'
       return repository ? git.call(list, repository, pages) : []
     },
     async 'repository.diff'({ threadId, scope, group, file }) {
-      if (scope.type === 'turn' || scope.type === 'thread') {
-        return threadChanges.diff(threadId, scope, file.path)
+      if (scope.type === 'turn') {
+        return turnChanges.diff({ threadId, ...scope }, file.path)
       }
       if (group === 'turn' || group === 'thread') return null
       return git.call('diffOf', await open(projectOf(threadId)), group, file)

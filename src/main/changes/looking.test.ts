@@ -8,7 +8,8 @@ import { planPullRequest } from './git/pull-request.ts'
 import { findRepository } from './git/repository.ts'
 import { stage, unstage } from './git/stage.ts'
 import { diffOf, listBranch, listUncommitted } from './repository-changes.ts'
-import { Checkout, lines, stampsOf, summarise, writeScript } from './testing/checkout.ts'
+import { Checkout } from './testing/checkout.ts'
+import { lines, stampsOf, summarise, writeScript } from './testing/samples.ts'
 
 test('lists every kind of change, with its counts and its diff', async () => {
   const shop = await Checkout.of({

@@ -1,4 +1,5 @@
 import type { FileChanges, FileGroup, FileRef, Pages } from '../../shared/changes.ts'
+import { pageOf } from '../../shared/changes.ts'
 import type { LineCounts } from '../../shared/diff.ts'
 import { branchRange, changesInRange } from './git/branch-changes.ts'
 import { comparing, comparingRange, countLines, readDiff, type Comparison } from './git/diff.ts'
@@ -6,7 +7,6 @@ import { remarkOn, versionOfAll, type Entry } from './git/entries.ts'
 import { toProject, type Repository } from './git/repository.ts'
 import { findEntry, inGroup, pathsFor } from './git/select.ts'
 import { readStatus } from './git/status.ts'
-import { pageOf } from './paging.ts'
 
 const UNCOMMITTED = ['conflicted', 'staged', 'unstaged'] as const
 
@@ -38,7 +38,7 @@ async function describeGroup(
     counts: counts[index] ?? null,
     remark: remarkOn(entry),
   }))
-  return [{ name, total: entries.length, version: versionOfAll(entries), page, files }]
+  return [{ name, total: entries.length, version: versionOfAll(entries), page, files, notes: [] }]
 }
 
 export async function listUncommitted(repository: Repository, pages: Pages): Promise<FileGroup[]> {

@@ -1,5 +1,4 @@
 import { useCallback, type ReactElement } from 'react'
-import type { Scope } from '../../shared/changes.ts'
 import { call } from '../bridge.ts'
 import { Segments } from '../history/Segments.tsx'
 import { useThread } from '../thread/context.ts'
@@ -11,11 +10,11 @@ import { CommentTray } from './CommentTray.tsx'
 import { ScopeChanges } from './ScopeChanges.tsx'
 import { TurnPicker } from './TurnPicker.tsx'
 import { useLive } from './use-live.ts'
-import { changeView, useView } from './view.ts'
+import { changeView, useView, type ViewScope } from './view.ts'
 
 const LABELS = { turn: 'Turn', thread: 'Thread', uncommitted: 'Uncommitted', branch: 'Branch' }
 
-const SCOPES: Record<Scope['type'], Scope> = {
+const SCOPES: Record<ViewScope['type'], ViewScope> = {
   turn: { type: 'turn', turnId: null },
   thread: { type: 'thread' },
   uncommitted: { type: 'uncommitted' },

@@ -82,7 +82,7 @@ export function FileDiffs({ group, file, changes }: FileDiffsProps): ReactElemen
         <DiffView
           key={index}
           diff={diff}
-          caption={captionOf(group, file, index, changes.parts.length)}
+          caption={diff.caption ?? captionOf(group, file, index, changes.parts.length)}
           hunkActions={changes.hunkIds.length > 0 ? hunkActions : undefined}
           {...{ onComment, belowLine }}
         />

@@ -1,6 +1,5 @@
 import { memo, useCallback, type ReactElement } from 'react'
-import type { FileRow, GroupName, Scope } from '../../shared/changes.ts'
-import { call } from '../bridge.ts'
+import type { FileRow, GroupName } from '../../shared/changes.ts'
 import { useLatest } from '../code/use-latest.ts'
 import { useThread } from '../thread/context.ts'
 import { IconButton } from '../ui/Button.tsx'
@@ -9,12 +8,13 @@ import { Failed, Loading } from '../ui/Status.tsx'
 import { act, ACTIONS } from './actions.ts'
 import { FileDiffs } from './FileDiffs.tsx'
 import styles from './Files.module.css'
-import { changeView, fileKey, useView } from './view.ts'
+import { loadChanges } from './load.ts'
+import { changeView, fileKey, useView, type ViewScope } from './view.ts'
 
 const MARKS = { created: '+', modified: '~', deleted: '−', renamed: '→', conflicted: '!' }
 
 interface FileItemProps {
-  scope: Scope
+  scope: ViewScope
   group: GroupName
   file: FileRow
 }
@@ -27,8 +27,7 @@ function File({ scope, group, file }: FileItemProps): ReactElement {
   const isOpen = useView(threadId, ({ open }) => open[key] ?? false)
   const { value, error, reload } = useLatest(
     useCallback(async () => {
-      const wanted = { path, from, version }
-      return isOpen ? call('repository.diff', { threadId, scope, group, file: wanted }) : null
+      return isOpen ? loadChanges(threadId, scope, group, { path, from, version }) : null
     }, [isOpen, threadId, scope, group, path, from, version]),
   )
   // An open diff is what the person goes by, and it can lag behind its row.

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react'
-import { FILES_PER_PAGE, type FileGroup, type GroupName, type Scope } from '../../shared/changes.ts'
+import { FILES_PER_PAGE, type FileGroup, type GroupName } from '../../shared/changes.ts'
 import { plural } from '../../shared/format.ts'
 import { Pager } from '../code/Pager.tsx'
 import { describeStretch } from '../code/pages.ts'
@@ -10,7 +10,7 @@ import { act, ACTIONS, DISCARD, type Action } from './actions.ts'
 import { FileItem } from './FileItem.tsx'
 import styles from './Files.module.css'
 import { refresh } from './use-live.ts'
-import { changeView, useView } from './view.ts'
+import { changeView, useView, type ViewScope } from './view.ts'
 
 const TITLES: Record<GroupName, string> = {
   conflicted: 'Conflicts',
@@ -21,10 +21,10 @@ const TITLES: Record<GroupName, string> = {
   thread: 'Changed by this thread',
 }
 
-export function Group({ scope, group }: { scope: Scope; group: FileGroup }): ReactElement {
+export function Group({ scope, group }: { scope: ViewScope; group: FileGroup }): ReactElement {
   const thread = useThread()
   const { threadId } = thread
-  const { name, total, version, page, files } = group
+  const { name, total, version, page, files, notes } = group
   const pages = Math.ceil(total / FILES_PER_PAGE)
   const wanted = useView(threadId, (view) => Math.min(view.pages[name] ?? 0, pages - 1))
   /** The group as it was when the person asked to discard it. */
@@ -59,6 +59,7 @@ export function Group({ scope, group }: { scope: Scope; group: FileGroup }): Rea
           <FileItem key={file.path} scope={scope} group={name} file={file} />
         ))}
       </ul>
+      {notes.length > 0 && <p className={styles.footnote}>{notes.join(' ')}</p>}
       {doomed && (
         <Confirm
           title={`Discard the changes to ${plural(doomed.total, 'file')}?`}

@@ -1,10 +1,11 @@
 import { CircleCheck, FileDiff, FolderX, GitBranch } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { branchLabel, type RepositoryState, type Scope } from '../../shared/changes.ts'
+import { branchLabel, type RepositoryState } from '../../shared/changes.ts'
 import { Empty } from '../ui/Status.tsx'
+import type { ViewScope } from './view.ts'
 
 interface NoChangesProps {
-  scope: Scope
+  scope: ViewScope
   repository: RepositoryState | null | undefined
 }
 
@@ -12,7 +13,7 @@ export function NoChanges({ scope: { type }, repository }: NoChangesProps): Reac
   if (type === 'turn' || type === 'thread') {
     return (
       <Empty icon={FileDiff} title={`No changes in this ${type}`}>
-        Files that the agent changes show here, unless the change was reverted.
+        Files that the agent changes show here.
       </Empty>
     )
   }

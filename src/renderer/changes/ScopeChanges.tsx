@@ -1,19 +1,19 @@
 import { useCallback, useRef, type ReactElement } from 'react'
-import { branchLabel, type RepositoryState, type Scope } from '../../shared/changes.ts'
+import { branchLabel, type RepositoryState } from '../../shared/changes.ts'
 import { plural } from '../../shared/format.ts'
-import { call } from '../bridge.ts'
 import { useThread } from '../thread/context.ts'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { CommitBox } from './CommitBox.tsx'
 import styles from './Files.module.css'
 import { Group } from './Group.tsx'
+import { loadGroups } from './load.ts'
 import { NoChanges } from './NoChanges.tsx'
 import { useLive } from './use-live.ts'
 import { useRowFocus } from './use-row-focus.ts'
-import { useView } from './view.ts'
+import { useView, type ViewScope } from './view.ts'
 
 interface ScopeChangesProps {
-  scope: Scope
+  scope: ViewScope
   /** Undefined if git failed. */
   repository: RepositoryState | null | undefined
 }
@@ -23,12 +23,8 @@ export function ScopeChanges({ scope, repository }: ScopeChangesProps): ReactEle
   const pages = useView(threadId, (view) => view.pages)
   const list = useRef<HTMLDivElement>(null)
   useRowFocus(list)
-  const load = useCallback(
-    () => call('repository.changes', { threadId, scope, pages }),
-    [threadId, scope, pages],
-  )
-  const isFromGit = scope.type === 'uncommitted' || scope.type === 'branch'
-  const { value: groups, error, reload } = useLive(load, isFromGit)
+  const load = useCallback(() => loadGroups(threadId, scope, pages), [threadId, scope, pages])
+  const { value: groups, error, reload } = useLive(load, scope.type !== 'turn')
   const base = scope.type === 'branch' && groups?.length ? repository?.base : null
   return (
     <>

@@ -17,8 +17,8 @@ export function refresh(): void {
 }
 
 /**
- * Loads again whenever the project may have changed, for as long as the component is shown. Only
- * git can tell what an editor or a terminal did, so with `poll` it is asked over and over.
+ * Loads again whenever the project may have changed, for as long as the component is shown. No
+ * event tells of what an editor or a terminal did, so with `poll` it also asks at intervals.
  */
 export function useLive<Value>(load: () => Promise<Value>, poll: boolean): Loaded<Value> {
   const { projectId, state } = useThread()

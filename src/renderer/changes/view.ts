@@ -1,10 +1,12 @@
 import { create } from 'zustand'
 import type { GroupName, Pages, Scope } from '../../shared/changes.ts'
 
+export type ViewScope = Scope | { type: 'thread' }
+
 /** What the tab shows for one thread. It outlasts a switch of tab or thread. */
 export interface View {
   /** Null until the person chooses. */
-  scope: Scope | null
+  scope: ViewScope | null
   pages: Pages
   /** Whether each file's diff is open, by `fileKey`. */
   open: Record<string, boolean>

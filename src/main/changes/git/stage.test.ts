@@ -1,6 +1,7 @@
 import { chmodSync, renameSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { Checkout, lines } from '../testing/checkout.ts'
+import { Checkout } from '../testing/checkout.ts'
+import { lines } from '../testing/samples.ts'
 import { stage, unstage } from './stage.ts'
 
 const latin = (text: string) => Buffer.from(text, 'latin1')
