@@ -1,21 +1,25 @@
 import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { expect, test } from 'vitest'
-import { tempFolder } from '../../testing/temp.ts'
+import { afterAll, expect, test, vi } from 'vitest'
 import { project, workerPath } from './testing/project.ts'
 
 const script = fileURLToPath(new URL('./testing/faulty-store.ts', import.meta.url))
 type Project = ReturnType<typeof project>
 
-function runner() {
-  const env = { ELECTRON_RUN_AS_NODE: '1', NODE_COMPILE_CACHE: tempFolder() }
-  return (p: Project, fault: object, target?: string) => {
-    const job = JSON.stringify({ options: { ...p.options, workerPath }, target, fault })
-    const { signal, stdout, stderr } = spawnSync(process.execPath, [script, job], { env })
-    return { killed: signal === 'SIGKILL', error: String(stdout).trim(), safety: String(stderr) }
-  }
+// Some of these start dozens of processes, which takes long on a busy machine.
+vi.setConfig({ testTimeout: 400_000 })
+
+const compileCache = fs.mkdtempSync(join(tmpdir(), 'belay-test-'))
+afterAll(() => fs.rmSync(compileCache, { recursive: true }))
+
+function run(p: Project, fault: object, target?: string) {
+  const env = { ELECTRON_RUN_AS_NODE: '1', NODE_COMPILE_CACHE: compileCache }
+  const job = JSON.stringify({ options: { ...p.options, workerPath }, target, fault })
+  const { signal, stdout, stderr } = spawnSync(process.execPath, [script, job], { env })
+  return { killed: signal === 'SIGKILL', error: String(stdout).trim(), safety: String(stderr) }
 }
 
 /** A checkpoint, and since then one change of every kind. */
@@ -32,7 +36,6 @@ async function changedProject() {
 }
 
 test('a restore killed at any step is finished or rolled back, and can be undone', async () => {
-  const run = runner()
   const outcomes = new Set()
   for (let killAt = 0, killed = true; killed; killAt++) {
     const { p, id, original, changed } = await changedProject()
@@ -54,7 +57,6 @@ test('a restore killed at any step is finished or rolled back, and can be undone
 })
 
 test('a save killed at any step harms neither the folder nor the store', async () => {
-  const run = runner()
   let killAt = 0
   for (let killed = true; killed; killAt++) {
     const p = project({ a: 'old' })
@@ -75,7 +77,6 @@ test('a save killed at any step harms neither the folder nor the store', async (
 })
 
 test('a compaction killed at any step keeps what it was told to', async () => {
-  const run = runner()
   let killAt = 0
   for (let killed = true; killed; killAt += 2) {
     const p = project({ a: 'kept' })
@@ -92,7 +93,6 @@ test('a compaction killed at any step keeps what it was told to', async () => {
 })
 
 test('recovery leaves alone, and names, a file that was edited after the crash', async () => {
-  const run = runner()
   for (let killAt = 9; ; killAt += 3) {
     const { p, id, changed } = await changedProject()
     expect(run(p, { killAt }, id).killed).toBe(true)
@@ -112,7 +112,7 @@ test.each([
   ['openSync', '/.belay-', 'ENOSPC', "edited can't be written: the disk is full."],
 ])('a restore whose %s fails on %s is rolled back', async (call, path, code, message) => {
   const { p, id, changed } = await changedProject()
-  const { error } = runner()(p, { call, path, code }, id)
+  const { error } = run(p, { call, path, code }, id)
   expect(error).toContain(message)
   expect(error).toContain('The files are as they were before.')
   expect(p.state()).toEqual(changed)
@@ -128,7 +128,7 @@ test.each([
   'a save whose %s fails on %s says why, and adds no snapshot',
   async (call, path, code, message) => {
     const { p, id } = await changedProject()
-    expect(runner()(p, { call, path, code }).error).toMatch(message)
+    expect(run(p, { call, path, code }).error).toMatch(message)
     expect(fs.readdirSync(join(p.storeDir, 'refs/belay/snapshots'))).toEqual([id])
   },
 )

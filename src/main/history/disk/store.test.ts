@@ -33,7 +33,8 @@ test('saves, compares, restores and undoes through its own process', async () =>
 
 const started: ChildProcess[] = []
 subscribe('child_process', (message: any) => started.push(message.process))
-const children = () => started.filter((child) => child.exitCode === null && !child.signalCode)
+const children = () =>
+  started.flatMap(({ pid, exitCode, signalCode }) => (exitCode === null && !signalCode ? pid! : []))
 
 test('a store starts nothing until it must, and lets its process go when idle', async () => {
   const p = project({ a: 'a' }, { idleMs: 100 })
@@ -89,10 +90,10 @@ test('if its process is killed mid-restore, the store puts the files right and g
   p.write(manyFiles(400, () => 'changed'))
   const changed = p.state()
   const { changes } = await store.planRestore(id)
-  const [child] = children()
+  const [pid] = children()
   let killed = false
   const onProgress = ({ phase }: Progress) => {
-    if (phase === 'writing') killed ||= child!.kill('SIGKILL')
+    if (phase === 'writing') killed ||= process.kill(pid!, 'SIGKILL')
   }
   await expect(store.apply(changes, { ...quietly, onProgress })).rejects.toThrow(
     /process stopped \(SIGKILL\).*The files are as they were before/s,

@@ -1,6 +1,10 @@
 // Runs one save or restore over a file system that fails on cue. Usage: faulty-store.ts JOB_AS_JSON
+import { flushCompileCache } from 'node:module'
 import { Engine } from '../engine.ts'
 import { fs } from '../fs.ts'
+
+// A killed process would never write it, and every run would compile the sources again.
+flushCompileCache()
 
 const { options, target, fault } = JSON.parse(process.argv[2]!)
 
