@@ -67,7 +67,15 @@ test('Version history, the Trash and their settings', async ({ belay, model }) =
   })
 
   await test.step('settings, and a removed project', async () => {
+    belay.write({ '.env': 'DATABASE_URL=postgres://app@db.example.invalid/shop\n' })
     await button('Settings').click()
+    // Nothing is saved while this is on, so nothing connects to that name.
+    const optIn = page.getByRole('switch', { name: /^Save and restore shop on db.example/ })
+    await expect(optIn).not.toBeChecked()
+    await optIn.click()
+    await expect(optIn).toBeChecked()
+    await optIn.click()
+    await expect(optIn).not.toBeChecked()
     await expect(page.getByLabel('Space used')).toHaveText(/\d+ KB/)
     await page.getByLabel('Automatic checkpoints per project').fill('5')
     await page.getByLabel('Precious files').fill('.env*\nuploads/**')

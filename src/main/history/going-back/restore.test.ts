@@ -130,3 +130,13 @@ test('a dump that fails is shown once, and the turn still gets its checkpoint', 
   expect((await w.preview(message)).notes[0]).toContain('Could not save dev.sqlite')
   expect((await w.call('checkpoints.save')).problems).toHaveLength(1)
 })
+
+test('a server elsewhere and an unknown engine are left alone, and named', async () => {
+  const w = workspace({ '.env': 'DATABASE_URL=postgres://app@db.example.invalid/shop\n' })
+  const agent = w.thread('A')
+  const message = await agent.say('Go')
+  expect(agent.notices()).toEqual([])
+  expect((await w.preview(message)).notes).toEqual([expect.stringContaining('opt in')])
+  w.write({ '.env': 'DATABASE_URL=mongodb://localhost/shop\n' })
+  expect((await w.preview(message)).notes).toEqual([expect.stringContaining('is not covered')])
+})
