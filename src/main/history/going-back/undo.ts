@@ -24,6 +24,7 @@ function subjectOf(edit: EditRecord): string {
   if (edit.step || edit.verb === 'Undid' || edit.verb === 'Redid') return edit.object
   if (edit.verb === 'Reverted') return `the revert of ${edit.object}`
   if (edit.verb === 'Reapplied') return `reapplying ${edit.object}`
+  if (edit.verb === 'Discarded') return `discarding ${edit.object}`
   return `the restore ${edit.object}`
 }
 
