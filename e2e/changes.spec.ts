@@ -45,6 +45,8 @@ test("follows an agent's work by turn and thread, and sends it comments", async 
     await expect(tab).toContainText('No Git repository')
     commitAll(belay.project)
     await expect(tab).toContainText('Nothing to commit')
+    belay.write({ '.git/index': 'damaged' })
+    await expect(tab.getByRole('alert')).toContainText(/can't be read.*index file/)
     await scope('Turn')
     await expect(rows('Changed in this turn')).toHaveText([/日本語\.txt/])
     await tab.getByLabel('Which turn').selectOption({ index: 1 })

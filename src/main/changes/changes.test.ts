@@ -74,7 +74,7 @@ test('discards hunks and files, saves them first, and can undo that', async () =
   await app.call('threads.delete')
   const label = 'Before you discarded the changes to 6 files'
   expect((await app.call('checkpoints.list'))[0]).toMatchObject({ kind: 'safety', label })
-  expect((await undo(discarded)).outcome).toBe('done')
+  expect((await undo(discarded)).text).toBe('Undid discarding the changes to 6 files')
   expect(bytesOf(app.folder)).toEqual(before)
   expect(readlinkSync(app.path('link'))).toBe('logo.png')
 })
@@ -87,6 +87,8 @@ test("refuses to discard what has changed, or what a checkpoint can't save", asy
   database.exec('INSERT INTO orders VALUES (1)').close()
   writeFiles(app.folder, { 'a.txt': 'shown\n', 'huge.bin': '', 'vendor/a': 'a\n' })
   commitAll(app.path('vendor'))
+  writeFiles(app.folder, { '.env': 'DATABASE_URL=file:./app.db\n', 'data.db-wal': '' })
+  new Database(app.path('app.db')).exec('CREATE TABLE users (id)').close()
   truncateSync(app.path('huge.bin'), 110_000_000)
   const shown = [await file('a.txt'), await hunk('a.txt', 0), await all()]
   writeFiles(app.folder, { 'a.txt': 'newer\n' })
@@ -96,13 +98,21 @@ test("refuses to discard what has changed, or what a checkpoint can't save", asy
   await expect(discard(await file('huge.bin'))).rejects.toThrow('too large for a checkpoint')
   await expect(discard(await file('vendor'))).rejects.toThrow('a repository of its own')
   await expect(discard(await file('data.db'))).rejects.toThrow('a SQLite database')
+  await expect(discard(await file('app.db'))).rejects.toThrow('app.db')
+  await expect(discard(await file('data.db-wal'))).rejects.toThrow("A checkpoint can't save")
   await expect(discard(await all())).rejects.toThrow('nothing was discarded')
   expect(await groups()).toEqual(before)
 })
 
-test('commits only what was shown as staged', async () => {
-  const { app, groups, all } = await start({})
-  writeFiles(app.folder, { 'a.txt': 'a\n' })
+test('in a subfolder, discards there and commits only what was shown as staged', async () => {
+  const { app, groups, all, discard } = await start({ 'web/c.txt': 'c\n', 'c.txt': 'outside\n' })
+  app.projectId = (await app.call('projects.open', { folder: app.path('web') })).id
+  app.threadId = (await app.call('threads.create')).id
+  writeFiles(app.folder, { 'web/c.txt': 'changed\n', 'c.txt': 'changed\n' })
+  await discard(await all())
+  expect(bytesOf(app.folder)).toEqual({ 'web/c.txt': 'c\n', 'c.txt': 'changed\n' })
+
+  writeFiles(app.folder, { 'web/a.txt': 'a\n' })
   await app.call('repository.stage', { group: 'unstaged', selection: await all() })
   const commit = (message: string, [{ version }]: any) =>
     app.call('repository.commit', { message, staged: version })

@@ -15,7 +15,7 @@ import {
   type WithContent,
 } from '../history/disk/scan/read-file.ts'
 import type { FileChange } from '../history/disk/types.ts'
-import { MODE, type Entry } from './git/entries.ts'
+import { isSubmodule, type Entry } from './git/entries.ts'
 import { applyHunk, type Hunk } from './git/hunks.ts'
 import { toProject, type Repository } from './git/repository.ts'
 import { nulTerminated, runGit } from './git/run.ts'
@@ -72,11 +72,12 @@ export async function planDiscard(
   selection: Selection,
 ): Promise<FileChange[]> {
   const { entries, hunk } = await select(repository, 'unstaged', selection)
-  for (const { path, before, after } of entries) {
-    if ([before.mode, after.mode].includes(MODE.submodule)) {
+  for (const entry of entries) {
+    const path = toProject(repository, entry.path)
+    if (isSubmodule(entry)) {
       throw refusal(path, "is a repository of its own, whose history a checkpoint can't save")
     }
-    if (!path.startsWith(repository.prefix)) throw refusal(path, "is outside the project's folder")
+    if (path.startsWith('../')) throw refusal(path, "is outside the project's folder")
   }
   const scratch = fs.mkdtempSync(join(tmpdir(), 'belay-discard-'))
   const dir = new StoreDir(storeDir)

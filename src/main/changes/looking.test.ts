@@ -195,6 +195,23 @@ test('keeps to a subfolder of a worktree, but shows all that a commit would hold
   await expect(diffOf(repository, 'unstaged', outside)).rejects.toThrow('not in this repository')
 })
 
+test('looks into a submodule without writing, and stages it once it has a new commit', async () => {
+  const shop = await Checkout.of({ 'a.txt': 'a\n' })
+  const library = await Checkout.of({ 'lib.txt': 'one\n', 'same.txt': 'same\n' })
+  shop.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.root, 'lib')
+  shop.commit({})
+  shop.write({ 'lib/lib.txt': 'two\n' })
+  utimesSync(shop.path('lib/same.txt'), 1000, 1000)
+  const before = stampsOf(shop.path('.git'))
+  expect((await shop.diff('unstaged', 'lib')).parts[0]!.hunks).toContain('-dirty')
+  expect(stampsOf(shop.path('.git'))).toEqual(before)
+  const stageIt = async () => stage(shop.repository, 'unstaged', await shop.file('unstaged', 'lib'))
+  await expect(stageIt()).rejects.toThrow('committed there first')
+  shop.git('-C', 'lib', 'commit', '-q', '-a', '-m', 'Two')
+  await stageIt()
+  expect(await shop.summary()).toEqual(['staged modified lib'])
+})
+
 test('compares a branch with the point where it left its base', async () => {
   const shop = await Checkout.of({ 'a.txt': lines(9) })
   const base = async () => (await readBranches(shop.repository)).base

@@ -3,26 +3,24 @@ import type { KeyboardEvent, ReactElement } from 'react'
 import { useThread } from '../thread/context.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { isShortcut } from '../ui/keys.ts'
-import type { Comment } from './comment-message.ts'
-import { changeComments } from './comment-store.ts'
+import type { Anchor } from './comment-message.ts'
+import { changeComments, useComments } from './comment-store.ts'
 import styles from './Comments.module.css'
 
 interface CommentFieldProps {
-  comment: Comment
+  at: Anchor
   autoFocus?: boolean
   /** Moves the focus on, once the person has finished with it. */
   onDone: () => void
 }
 
 /** A comment is kept as it is typed, and goes if it is left empty. */
-export function CommentField({ comment, autoFocus, onDone }: CommentFieldProps): ReactElement {
+export function CommentField({ at, autoFocus, onDone }: CommentFieldProps): ReactElement {
   const { threadId } = useThread()
-  const { id, path, line, text } = comment
-  const remove = (): void => changeComments(threadId, (all) => all.filter((one) => one.id !== id))
+  const text = useComments(threadId).find((one) => one.at === at)?.text ?? ''
+  const remove = (): void => changeComments(threadId, (all) => all.filter((one) => one.at !== at))
   const write = (next: string): void =>
-    changeComments(threadId, (all) =>
-      all.map((one) => (one.id === id ? { ...one, text: next } : one)),
-    )
+    changeComments(threadId, (all) => all.map((one) => (one.at === at ? { at, text: next } : one)))
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape' && !isShortcut(event.nativeEvent, 'Mod+Enter')) return
     // Elsewhere the same keys stop a turn and allow a request.
@@ -33,7 +31,7 @@ export function CommentField({ comment, autoFocus, onDone }: CommentFieldProps):
     <div className={styles.field} onKeyDown={onKeyDown}>
       <textarea
         autoFocus={autoFocus}
-        aria-label={`Comment on ${path}:${line}`}
+        aria-label={`Comment on ${at.path}:${at.line}`}
         placeholder="Comment for the agent"
         value={text}
         onChange={(event) => write(event.target.value)}

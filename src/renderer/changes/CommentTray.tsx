@@ -37,12 +37,12 @@ export function CommentTray(): ReactElement | null {
       </header>
       {isOpen && (
         <ul>
-          {comments.map((comment) => (
-            <li key={comment.id}>
-              <code className="truncate" title={placeOf(comment)}>
-                {comment.path}:{comment.line} <span className="dim">{comment.quote.trim()}</span>
+          {comments.map(({ at }) => (
+            <li key={JSON.stringify(at)}>
+              <code className="truncate" title={placeOf(at)}>
+                {at.path}:{at.line} <span className="dim">{at.quote.trim()}</span>
               </code>
-              <CommentField comment={comment} onDone={() => toggle.current?.focus()} />
+              <CommentField at={at} onDone={() => toggle.current?.focus()} />
             </li>
           ))}
         </ul>

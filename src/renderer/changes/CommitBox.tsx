@@ -40,7 +40,6 @@ export function CommitBox({ repository, groups }: CommitBoxProps): ReactElement 
         aria-label="Commit message"
         placeholder="Commit message"
         value={text}
-        readOnly={isRunning}
         onChange={(event) => useCommitText.setState({ [projectId]: event.target.value })}
       />
       <div className={styles.bar}>

@@ -4,9 +4,9 @@ import { DiffView } from '../diff/DiffView.tsx'
 import type { DiffLine } from '../diff/extras.ts'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
-import { act, ACTIONS } from './actions.ts'
+import { ACTIONS, pressing } from './actions.ts'
 import { isAt, quoteOf, type Anchor } from './comment-message.ts'
-import { changeComments, useComments } from './comment-store.ts'
+import { changeComments, useAnchors } from './comment-store.ts'
 import { CommentField } from './CommentField.tsx'
 
 const CAPTIONS: Record<GroupName, string> = {
@@ -32,9 +32,9 @@ interface FileDiffsProps {
 
 export function FileDiffs({ group, file, changes }: FileDiffsProps): ReactElement {
   const thread = useThread()
-  const comments = useComments(thread.threadId).filter(({ path }) => path === file.path)
-  /** The comment to focus. Each press has its own `key`, so that the field mounts afresh. */
-  const [asked, setAsked] = useState<{ id: string; key: string }>()
+  const anchors = useAnchors(thread.threadId, file.path)
+  /** The comment to focus. Each press mounts its field afresh. */
+  const [asked, setAsked] = useState<{ at?: Anchor; presses: number }>({ presses: 0 })
   const { path, from } = file
   const anchorOf = ({ number, removed, text }: DiffLine): Anchor => ({
     ...{ path, removed },
@@ -42,21 +42,22 @@ export function FileDiffs({ group, file, changes }: FileDiffsProps): ReactElemen
     quote: quoteOf(text),
   })
 
+  const commented = (line: DiffLine): Anchor | undefined =>
+    anchors.find((at) => at.line === line.number && isAt(at, anchorOf(line)))
   const onComment = (line: DiffLine): void => {
-    const anchor = anchorOf(line)
-    const known = comments.find((comment) => isAt(comment, anchor))
-    const key = crypto.randomUUID()
-    if (!known) changeComments(thread.threadId, (all) => [...all, { ...anchor, id: key, text: '' }])
-    setAsked({ id: known?.id ?? key, key })
+    const known = commented(line)
+    const at = known ?? anchorOf(line)
+    if (!known) changeComments(thread.threadId, (all) => [...all, { at, text: '' }])
+    setAsked({ at, presses: asked.presses + 1 })
   }
   const belowLine = (line: DiffLine, focusLine: () => void): ReactNode => {
-    const comment = comments.find((one) => one.line === line.number && isAt(one, anchorOf(line)))
-    if (!comment) return null
-    const isAsked = asked?.id === comment.id
+    const at = commented(line)
+    if (!at) return null
+    const isAsked = asked.at === at
     return (
       <CommentField
-        key={isAsked ? asked.key : comment.id}
-        comment={comment}
+        key={isAsked ? asked.presses : 0}
+        at={at}
         autoFocus={isAsked}
         onDone={focusLine}
       />
@@ -70,7 +71,7 @@ export function FileDiffs({ group, file, changes }: FileDiffsProps): ReactElemen
         variant="quiet"
         icon={action.icon}
         aria-label={`${action.verb} hunk ${index + 1}`}
-        onClick={() => act(action, thread, { type: 'hunk', path, from, hunkId })}
+        onClick={pressing(action, thread, { type: 'hunk', path, from, hunkId })}
       >
         {action.verb}
       </Button>

@@ -5,7 +5,7 @@ import { useThread } from '../thread/context.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { LineCounts } from '../ui/LineCounts.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
-import { act, ACTIONS } from './actions.ts'
+import { ACTIONS, pressing } from './actions.ts'
 import { FileDiffs } from './FileDiffs.tsx'
 import styles from './Files.module.css'
 import { loadChanges } from './load.ts'
@@ -52,14 +52,15 @@ function File({ scope, group, file }: FileItemProps): ReactElement {
             <bdi>{path}</bdi>
           </code>
           {note && <small title={note}>{note}</small>}
-          {counts ? <LineCounts {...counts} /> : !note && <small>no text</small>}
+          {counts && (!note || counts.added + counts.removed > 0) && <LineCounts {...counts} />}
+          {!counts && !note && <small>no text</small>}
         </button>
         {ACTIONS[group].map((action) => (
           <IconButton
             key={action.verb}
             icon={action.icon}
             label={`${action.verb} ${path}`}
-            onClick={() => act(action, thread, { type: 'file', path, from, version: seen })}
+            onClick={pressing(action, thread, { type: 'file', path, from, version: seen })}
           />
         ))}
       </div>

@@ -6,7 +6,7 @@ import { describeStretch } from '../code/pages.ts'
 import { Confirm } from '../sidebar/Confirm.tsx'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
-import { act, ACTIONS, DISCARD, type Action } from './actions.ts'
+import { ACTIONS, DISCARD, pressing } from './actions.ts'
 import { FileItem } from './FileItem.tsx'
 import styles from './Files.module.css'
 import { refresh } from './use-live.ts'
@@ -29,8 +29,6 @@ export function Group({ scope, group }: { scope: ViewScope; group: FileGroup }):
   const wanted = useView(threadId, (view) => Math.min(view.pages[name] ?? 0, pages - 1))
   /** The group as it was when the person asked to discard it. */
   const [doomed, setDoomed] = useState<FileGroup | null>(null)
-  const start = (action: Action): void =>
-    action === DISCARD ? setDoomed(group) : act(action, thread, { type: 'group', version })
   const first = page * FILES_PER_PAGE
   // Conflicts are settled one at a time, each after a look at it.
   const actions = name === 'conflicted' ? [] : ACTIONS[name]
@@ -41,7 +39,15 @@ export function Group({ scope, group }: { scope: ViewScope; group: FileGroup }):
           {TITLES[name]} <span>{total.toLocaleString('en-US')}</span>
         </h3>
         {actions.map((action) => (
-          <Button key={action.verb} variant="quiet" onClick={() => start(action)}>
+          <Button
+            key={action.verb}
+            variant="quiet"
+            onClick={
+              action === DISCARD
+                ? () => setDoomed(group)
+                : pressing(action, thread, { type: 'group', version })
+            }
+          >
             {action.verb} all
           </Button>
         ))}

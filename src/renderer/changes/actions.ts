@@ -1,4 +1,5 @@
 import { Check, Minus, Plus, Undo2, type LucideIcon } from 'lucide-react'
+import type { MouseEvent } from 'react'
 import type { GroupName, Selection } from '../../shared/changes.ts'
 import { call } from '../bridge.ts'
 import { announce } from '../history/commands.ts'
@@ -42,14 +43,17 @@ export const ACTIONS: Record<GroupName, Action[]> = {
 
 const underWay = new Set<string>()
 
-/** A second press for the same thing waits on nothing and does nothing, as in a double click. */
-export function act(action: Action, thread: OpenThread, selection: Selection): void {
-  const key = JSON.stringify([thread.projectId, action.verb, selection])
-  if (underWay.has(key)) return
-  underWay.add(key)
-  const settle = (): void => {
-    underWay.delete(key)
-    refresh()
+/** A button's click handler. */
+export const pressing =
+  (action: Action, thread: OpenThread, selection: Selection) =>
+  (event: MouseEvent): void => {
+    const key = JSON.stringify([thread.projectId, action.verb, selection])
+    // The second half of a double click may land on whatever has moved up meanwhile.
+    if (underWay.has(key) || (action === DISCARD && event.detail > 1)) return
+    underWay.add(key)
+    const settle = (): void => {
+      underWay.delete(key)
+      refresh()
+    }
+    attempt(action.run(thread, selection).finally(settle))
   }
-  attempt(action.run(thread, selection).finally(settle))
-}

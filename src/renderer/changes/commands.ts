@@ -47,7 +47,10 @@ export async function commit(projectId: string, staged: string | null): Promise<
   const start = (): Promise<CommandOutcome> =>
     call('repository.commit', { projectId, message, staged })
   if ((await run(projectId, 'commit', start)) === null) return
-  useCommitText.setState({ [projectId]: undefined })
+  // The person may have begun the next message while the hooks ran.
+  useCommitText.setState((texts) =>
+    texts[projectId] === message ? { [projectId]: undefined } : {},
+  )
   showToast(`Committed “${firstLine(message, 60)}”`)
 }
 

@@ -3,8 +3,8 @@ import { messageFrom, quoteOf } from './comment-message.ts'
 
 test('orders comments by file and line, marks removed lines, and drops blank ones', () => {
   const at = (path: string, line: number, text: string, removed = false) => ({
-    ...{ id: '', quote: `  code ${line}` },
-    ...{ path, line, text, removed },
+    at: { path, line, removed, quote: `  code ${line}` },
+    text,
   })
   const comments = [
     at('b', 1, 'Why?', true),

@@ -8,8 +8,9 @@ export interface Anchor {
   quote: string
 }
 
-export interface Comment extends Anchor {
-  id: string
+/** A line has at most one. */
+export interface Comment {
+  at: Anchor
   text: string
 }
 
@@ -26,7 +27,7 @@ export const placeOf = ({ path, line, removed }: Anchor): string =>
 export function messageFrom(comments: Comment[]): string {
   const entries = comments
     .filter(({ text }) => text.trim() !== '')
-    .toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line)
-    .map((comment) => `${placeOf(comment)}\n> ${comment.quote}\n${comment.text.trim()}`)
+    .toSorted((a, b) => a.at.path.localeCompare(b.at.path) || a.at.line - b.at.line)
+    .map(({ at, text }) => `${placeOf(at)}\n> ${at.quote}\n${text.trim()}`)
   return ['Please address my comments on the changes:', ...entries].join('\n\n')
 }

@@ -12,16 +12,6 @@ const DRAIN_MS = 500
 const GRACE_MS = 2000
 const HAS_GROUPS = process.platform !== 'win32'
 
-/** Nobody could answer a prompt. Credential helpers and the ssh agent still work. */
-const NO_PROMPTS = {
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_ASKPASS: '',
-  SSH_ASKPASS_REQUIRE: 'never',
-  GCM_INTERACTIVE: 'never',
-  GH_PROMPT_DISABLED: '1',
-  GH_NO_UPDATE_NOTIFIER: '1',
-}
-
 function endWithHooks(child: ChildProcess, signal: NodeJS.Signals): void {
   if (child.pid === undefined) return
   try {
@@ -48,7 +38,7 @@ export function runCommand(
   if (signal.aborted) return Promise.resolve({ outcome: 'cancelled', output: '' })
   return new Promise((resolve, reject) => {
     // A session of its own has no terminal for ssh to ask on, and can be ended as a whole.
-    const options = { cwd, env: { ...env, ...NO_PROMPTS }, detached: HAS_GROUPS, windowsHide: true }
+    const options = { cwd, env, detached: HAS_GROUPS, windowsHide: true }
     const child = spawn(command, args, options)
     let output = ''
     let killing: NodeJS.Timeout | undefined

@@ -4,7 +4,15 @@ import { formatBytes } from '../../../shared/format.ts'
 import { fs, lstatOrNull } from '../../history/disk/fs.ts'
 import { onDisk } from '../../history/disk/paths.ts'
 import { diffContents, isBinary } from '../../review/text-diff.ts'
-import { fieldsOf, fingerprint, isOrdinary, MODE, pathsOf, type Entry } from './entries.ts'
+import {
+  fieldsOf,
+  fingerprint,
+  isOrdinary,
+  isSubmodule,
+  MODE,
+  pathsOf,
+  type Entry,
+} from './entries.ts'
 import { hunkTexts } from './hunks.ts'
 import { headCommit, toProject, type Repository } from './repository.ts'
 import { look, lookUp, pathspec, TooMuchOutput } from './run.ts'
@@ -47,21 +55,22 @@ function readNewFile({ root }: Repository, { path }: Entry, limit: number): File
 const tooLarge = (path: string, cause?: unknown): Error =>
   new Error(`${path} is too large to show: over ${formatBytes(MAX_DIFFED_BYTES)}.`, { cause })
 
+/** A file may have given way to a folder of the same name, which its pathspec matches too. */
+function withoutFolders(entry: Entry): string[] {
+  if (isSubmodule(entry)) return []
+  const paths = pathsOf(entry)
+  return paths
+    .filter((path) => !paths.some((other) => other.startsWith(`${path}/`)))
+    .map((path) => `:(exclude,literal)${path}/`)
+}
+
 export async function readPatch(
   repository: Repository,
   comparison: Comparison,
   entry: Entry,
 ): Promise<Buffer> {
   const paths = pathsOf(entry)
-  // A file may have given way to a folder of the same name.
-  const specs = [
-    ...paths.map(pathspec),
-    ...paths
-      .filter((path) => path.isWellFormed() && entry.after.mode !== MODE.submodule)
-      .filter((path) => !paths.some((other) => other.startsWith(`${path}/`)))
-      .filter(() => entry.before.mode !== MODE.submodule)
-      .map((path) => `:(exclude,literal)${path}/`),
-  ]
+  const specs = [...paths.map(pathspec), ...withoutFolders(entry)]
   const args = [...SETTINGS, ...comparison, ...FLAGS, '-p', '-U3', '--', ...specs]
   const patch = await look(repository, args, { maxBytes: MAX_DIFFED_BYTES }).catch(
     (error: unknown) => {
@@ -125,7 +134,7 @@ export async function countLines(
     if (added !== '-') counts.set(path, { added: Number(added), removed: Number(removed) })
   }
   return entries.map((entry) => {
-    if ([entry.before.mode, entry.after.mode].includes(MODE.submodule)) return null
+    if (isSubmodule(entry)) return null
     if (!isOnlyOnDisk(entry)) return counts.get(entry.path) ?? null
     const diff = readNewFile(repository, entry, MAX_COUNTED_BYTES)
     return diff && !diff.binary ? { added: diff.added, removed: 0 } : null

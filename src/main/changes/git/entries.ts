@@ -23,6 +23,8 @@ export interface Entry extends Pick<FileRow, 'path' | 'from' | 'change' | 'versi
   after: Side
   /** How the sides of a conflict differ. */
   conflict?: string
+  /** A submodule that is still at its commit, and has changes only inside. */
+  isOnlyDirty?: boolean
 }
 
 export const fingerprint = (content: string | Buffer): string =>
@@ -36,16 +38,20 @@ export const pathsOf = ({ path, from }: Pick<Entry, 'path' | 'from'>): string[] 
 
 export const isOrdinary = ({ mode }: Side): boolean => mode.startsWith('100')
 
+export const isSubmodule = ({ before, after }: Pick<Entry, 'before' | 'after'>): boolean =>
+  before.mode === MODE.submodule || after.mode === MODE.submodule
+
 export function changeBetween(before: Side, after: Side, from: string | null): Entry['change'] {
   if (from !== null) return 'renamed'
   if (before.mode === MODE.absent) return 'created'
   return after.mode === MODE.absent ? 'deleted' : 'modified'
 }
 
-export function remarkOn({ before, after, conflict }: Entry): string | null {
+export function remarkOn({ before, after, conflict, isOnlyDirty }: Entry): string | null {
   if (conflict) return conflict
+  if (isOnlyDirty) return 'a repository, with changes inside'
   const modes = [before.mode, after.mode]
-  if (modes.includes(MODE.submodule)) return 'a repository'
+  if (isSubmodule({ before, after })) return 'a repository'
   if (modes.includes(MODE.absent) || before.mode === after.mode) {
     return modes.includes(MODE.link) ? 'a link' : null
   }

@@ -2,7 +2,7 @@ import { posix, resolve } from 'node:path'
 import { messageOf } from '../../../shared/errors.ts'
 import { findProgram } from '../../agents/process/find-program.ts'
 import { realFolder } from '../../projects/real-folder.ts'
-import { lookUp, withoutMisleading, type Environment, type Place } from './run.ts'
+import { lookUp, environmentForGit, type Environment, type Place } from './run.ts'
 
 export interface Repository extends Place {
   gitDir: string
@@ -14,7 +14,7 @@ export interface Repository extends Place {
 export async function findRepository(folder: string, env: Environment): Promise<Repository | null> {
   const program = await findProgram({ name: 'git', env })
   if (!program) throw new Error('Git is not installed, or is not on your PATH.')
-  const place = { git: program.command, root: realFolder(folder), env: withoutMisleading(env) }
+  const place = { git: program.command, root: realFolder(folder), env: environmentForGit(env) }
   try {
     const asked = ['--show-cdup', '--absolute-git-dir', '--show-prefix']
     const answers = await lookUp(place, ['rev-parse', '--is-inside-work-tree', ...asked])

@@ -25,8 +25,21 @@ export class TooMuchOutput extends Error {}
 const MISLEADING =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/
 
-export const withoutMisleading = (env: Environment): Environment =>
-  Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name)))
+/** Nobody could answer a prompt. Credential helpers and the ssh agent still work. */
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_ASKPASS: '',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+  GH_PROMPT_DISABLED: '1',
+  GH_NO_UPDATE_NOTIFIER: '1',
+}
+
+/** The person's environment, as git, its hooks and gh get it. */
+export const environmentForGit = (env: Environment): Environment => ({
+  ...Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name))),
+  ...NO_PROMPTS,
+})
 
 export function runGit(place: Place, args: string[], options: RunOptions = {}): Promise<Buffer> {
   const { input, none = [], maxBytes = Infinity } = options

@@ -39,6 +39,9 @@ export async function stage(
 ): Promise<void> {
   const { entries, hunk } = await select(repository, group, selection)
   if (hunk) return changeInIndex(repository, entries[0], hunk, selection)
+  if (entries.every(({ isOnlyDirty }) => isOnlyDirty)) {
+    throw new Error('Changes inside a submodule have to be committed there first.')
+  }
   const isGone = ({ after }: Entry): boolean => after.mode === MODE.absent
   const steps = [
     { flags: ['--force-remove'], files: entries.filter(isGone) },

@@ -48,7 +48,8 @@ function conflicted(root: string, record: string): Entry {
 
 function tracked(root: string, record: string, from: string | null): Entry[] {
   const { words, path } = split(record, from === null ? 8 : 9)
-  const [, code = '', , headMode = '', indexMode = '', mode = '', headOid = '', oid = ''] = words
+  const [, code = '', kind = '', headMode = '', indexMode = '', mode = '', headOid = '', oid = ''] =
+    words
   const [before, index] = [
     { mode: headMode, oid: headOid },
     { mode: indexMode, oid },
@@ -64,7 +65,10 @@ function tracked(root: string, record: string, from: string | null): Entry[] {
   }
   if (isMovedOnDisk) {
     entries.push(unstaged(root, from, index, MODE.absent), unstaged(root, path, ABSENT, mode))
-  } else if (code[1] !== '.') entries.push(unstaged(root, path, index, mode))
+  } else if (code[1] !== '.') {
+    const isOnlyDirty = code[1] === 'M' && kind.startsWith('S.')
+    entries.push({ ...unstaged(root, path, index, mode), isOnlyDirty })
+  }
   return entries
 }
 

@@ -29,11 +29,11 @@ export function compareUrl(base: WebBranch, head: WebBranch): string {
       'merge_request[source_branch]': head.branch,
       'merge_request[target_branch]': base.branch,
     })
-    return `${head.site.href}/-/merge_requests/new?${query}`
+    return `${head.site.href}/-/merge_requests/new?${query.toString()}`
   }
   if (hostname === 'bitbucket.org') {
     const query = new URLSearchParams({ source: head.branch, dest: base.branch })
-    return `${head.site.href}/pull-requests/new?${query}`
+    return `${head.site.href}/pull-requests/new?${query.toString()}`
   }
   const encode = (branch: string): string => branch.split('/').map(encodeURIComponent).join('/')
   const range = `${encode(base.branch)}...${headName(base.site, head.site, encode(head.branch))}`
