@@ -55,6 +55,8 @@ export const accessedFile = z.object({
   lines: lineCounts.nullable(),
   /** How many of its writes were reverted or restored. */
   takenBack: z.enum(['none', 'some', 'all']),
+  /** It changed while others could write too. */
+  doubted: z.boolean(),
   lastActionId: id,
 })
 export type AccessedFile = z.infer<typeof accessedFile>

@@ -15,6 +15,8 @@ const SAVING = 'Saving a checkpoint'
 /** For work that only closing Belay may cut short. */
 const UNCANCELLED = new AbortController().signal
 
+const SWITCHED_OFF = { error: 'Checkpoints are switched off for this project, in Settings.' }
+
 const marked = (saving: Promise<string>): Promise<CheckpointMark> =>
   saving.then(
     (id) => ({ id }),
@@ -28,6 +30,8 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
   /** What each thread was last told of a failed dump. */
   const dumpFailures = new Map<string, string>()
   const warmed = new Set<string>()
+
+  const isOff = (projectId: string): boolean => !store.projects.get(projectId).settings.checkpoints
 
   function warn(threadId: string, title: string, advice: string, detail: string): void {
     threads.addNotice(threadId, { level: 'warning', title, advice, detail, remedies: [] })
@@ -73,7 +77,7 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
 
   return {
     warmUp(projectId) {
-      if (warmed.has(projectId)) return
+      if (warmed.has(projectId) || isOff(projectId)) return
       warmed.add(projectId)
       const saving = works.run({ label: SAVING }, async (work) => {
         try {
@@ -85,8 +89,10 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
       events.inBackground("This project's files can't be saved in checkpoints", saving)
     },
 
-    beforeTurn: (turn, signal) =>
-      marked(works.run({ label: SAVING, signal }, (work) => startTurn(turn, work))),
+    beforeTurn: async (turn, signal) =>
+      isOff(turn.projectId)
+        ? SWITCHED_OFF
+        : marked(works.run({ label: SAVING, signal }, (work) => startTurn(turn, work))),
 
     afterTurn: (turn) =>
       works
@@ -96,14 +102,16 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
           return null
         }),
 
-    beforeAction: (start, signal) =>
-      marked(
-        works.run({ label: SAVING, signal }, async (work) => {
-          const edit = await openAction(services, start, work)
-          running.set(start.action.id, edit)
-          return edit.checkpointId
-        }),
-      ),
+    beforeAction: async (start, signal) =>
+      isOff(start.projectId)
+        ? SWITCHED_OFF
+        : marked(
+            works.run({ label: SAVING, signal }, async (work) => {
+              const edit = await openAction(services, start, work)
+              running.set(start.action.id, edit)
+              return edit.checkpointId
+            }),
+          ),
 
     async afterAction(actionId) {
       const edit = running.get(actionId)

@@ -68,6 +68,16 @@ function ProjectHistory({ project }: { project: Project }): ReactElement {
   const sizes = `${formatBytes(files)}${databases > 0 ? ` + ${formatBytes(databases)} of databases` : ''}`
   return (
     <Section title={`Checkpoints of ${project.name}`}>
+      <Toggle
+        label="Save checkpoints"
+        description={
+          settings.checkpoints
+            ? "Before each turn and each action that may write. Without them, an agent's work can't be taken back."
+            : 'Off: nothing that agents do here can be reverted or restored, and what they delete is gone. Earlier checkpoints stay.'
+        }
+        checked={settings.checkpoints}
+        onChange={(checkpoints) => change({ checkpoints })}
+      />
       <Row
         label="Space used"
         description={tildePath(project.folder, home)}

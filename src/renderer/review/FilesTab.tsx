@@ -49,7 +49,10 @@ function FileRow(props: { fileAt: FileAt; index: number; tabIndex: 0 | -1 }): Re
           <Icon aria-hidden className={styles.mark} data-state={file.state} />
           <FilePath path={file.path} />
           {file.lines && <LineCounts {...file.lines} />}
-          <small className="truncate">{captionOf(file) + TAKEN_BACK[file.takenBack]}</small>
+          <small className="truncate">
+            {captionOf(file) + TAKEN_BACK[file.takenBack]}
+            {file.doubted && " · may be another's"}
+          </small>
         </>
       ) : (
         <small className="truncate">{error ? `This row did not load: ${error}` : 'Loading…'}</small>

@@ -53,7 +53,7 @@ function LeftOut({ count, tabIndex }: { count: number; tabIndex: 0 | -1 }): Reac
   return (
     <button
       type="button"
-      className={`${styles.row} dim`}
+      className={`${styles.row} ${styles.leftOut}`}
       tabIndex={tabIndex}
       onClick={() => useInspector.setState({ open: true, tab: 'files' })}
     >

@@ -22,6 +22,8 @@ export interface Found {
 export interface Findings {
   files: Map<string, Found>
   origins: Set<string>
+  /** There was too much to look through all of it. */
+  isPartial: boolean
 }
 
 interface Visit extends Pick<Found, 'onlyKey'> {
@@ -57,7 +59,7 @@ export class Finder {
   readonly #listings = new Map<string, { stamp: string; children: string[] }>()
 
   find({ folders, places }: Ground): Findings {
-    const findings: Findings = { files: new Map(), origins: new Set() }
+    const findings: Findings = { files: new Map(), origins: new Set(), isPartial: false }
     const queue: Visit[] = [
       ...places.map(({ path, onlyKey }) => {
         const real = join(realOf(dirname(path)) ?? dirname(path), basename(path))
@@ -70,7 +72,7 @@ export class Finder {
     for (const visit of queue) {
       const key = `${visit.origin}\0${visit.path}`
       if (visited.has(key)) continue
-      if (visited.add(key).size > MAX_VISITS) break
+      if (visited.add(key).size > MAX_VISITS) return { ...findings, isPartial: true }
       for (const next of this.#visit(visit, findings)) queue.push(next)
     }
     return findings

@@ -3,7 +3,7 @@ import { fileUses, pathsWritten } from '../shell/file-uses.ts'
 import { diffContents } from '../text-diff.ts'
 import type { Ground } from './finder.ts'
 import { Surveyor, type Fingerprint } from './surveyor.ts'
-import { readVersion, sameVersion, type Version } from './versions.ts'
+import { gistOf, readVersion, sameVersion, type Version } from './versions.ts'
 import { writeVersion } from './write-version.ts'
 
 const surveyor = new Surveyor()
@@ -12,7 +12,10 @@ const api = {
   survey: (ground: Ground) => surveyor.survey(ground),
   fingerprint: () => surveyor.fingerprint(),
   since: (fingerprint: Fingerprint, ground: Ground) => surveyor.since(fingerprint, ground),
-  list: (ground: Ground) => [...surveyor.finder.find(ground).files.keys()],
+  list: (ground: Ground) =>
+    [...surveyor.finder.find(ground).files]
+      .filter(([path, { onlyKey }]) => !onlyKey || gistOf(readVersion(path), onlyKey))
+      .map(([path]) => path),
   written: (command: string, cwd: string, home: string) =>
     pathsWritten(fileUses(command, cwd, home)),
   read: (path: string) => readVersion(path),

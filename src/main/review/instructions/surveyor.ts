@@ -21,11 +21,14 @@ interface Known extends Omit<Found, 'stat'> {
   stamp: string | null
   version: Version | null
   gist: string
+  changedAt: number
 }
 
 interface View {
   files: Map<string, Known>
   origins: Set<string>
+  /** When it was taken, if it reached only part of the ground: an older file may have been missed. */
+  partialAt: number
 }
 
 const UNKNOWN: Version = { kind: 'file', hash: 'unknown', permissions: 0o644, content: null }
@@ -33,7 +36,7 @@ const UNKNOWN: Version = { kind: 'file', hash: 'unknown', permissions: 0o644, co
 /** Looks at the instruction files, and tells what has changed since it last did. */
 export class Surveyor {
   readonly finder = new Finder()
-  #last: View = { files: new Map(), origins: new Set() }
+  #last: View = { files: new Map(), origins: new Set(), partialAt: 0 }
 
   /** A file that only came into view or left it was neither created nor deleted. */
   survey(ground: Ground): Sighting[] {
@@ -42,7 +45,8 @@ export class Surveyor {
     return [...new Set([...old.files.keys(), ...now.files.keys()])].flatMap((path) => {
       const [before, after] = [old.files.get(path), now.files.get(path)]
       if ((before?.gist ?? '') === (after?.gist ?? '')) return []
-      if (!before && !after?.origins.some((origin) => old.origins.has(origin))) return []
+      const wasLookedFor = after?.origins.some((origin) => old.origins.has(origin))
+      if (!before && (!wasLookedFor || (after?.changedAt ?? 0) < old.partialAt)) return []
       const stillLookedFor = before?.origins.some((origin) => now.origins.has(origin))
       if (!after && (!stillLookedFor || readVersion(path))) return []
       return { path, before: before?.version ?? null, after: after?.version ?? null }
@@ -68,8 +72,9 @@ export class Surveyor {
   }
 
   #look(ground: Ground): View {
-    const { files, origins } = this.finder.find(ground)
-    const view: View = { files: new Map(), origins }
+    const at = Date.now()
+    const { files, origins, isPartial } = this.finder.find(ground)
+    const view: View = { files: new Map(), origins, partialAt: isPartial ? at : 0 }
     let held = 0
     for (const [path, { stat, ...found }] of files) {
       const [known, stamp] = [this.#last.files.get(path), stampOf(stat)]
@@ -78,7 +83,7 @@ export class Surveyor {
       const gist = isSame ? known.gist : gistOf(version, found.onlyKey)
       held += version?.content?.length ?? 0
       if (version && held > MAX_HELD_BYTES) version.content = null
-      view.files.set(path, { ...found, stamp, version, gist })
+      view.files.set(path, { ...found, stamp, version, gist, changedAt: stat.ctimeMs })
     }
     return view
   }

@@ -20,7 +20,7 @@ export const sameVersion = (
 ): boolean => a?.kind === b?.kind && a?.hash === b?.hash
 
 export function readVersion(path: string, stat: Stats | null = statOf(path)): Version | null {
-  const content = contentOf(path, stat)
+  const content = contentOf(path)
   if (!stat || content === null) return null
   return {
     kind: stat.isSymbolicLink() ? 'link' : 'file',

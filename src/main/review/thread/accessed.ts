@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import type { AccessedFile } from '../../../shared/review.ts'
 import type { FileAction, StoredActions } from './actions.ts'
 import { filesUsed } from './named-files.ts'
-import { statOf } from './present.ts'
+import { statIfReachable } from './present.ts'
 import { sumLines, type FileWork, type Write } from './types.ts'
 
 interface Accesses {
@@ -11,7 +11,11 @@ interface Accesses {
   lastActionId: string
 }
 
-function summarize(path: string, { reads, writes, lastActionId }: Accesses): AccessedFile {
+function summarize(
+  path: string,
+  { reads, writes, lastActionId }: Accesses,
+  doubted: boolean,
+): AccessedFile {
   const standing = writes.filter(({ stands }) => stands)
   // With all of it taken back, the row still says what the thread had done.
   const told = standing.length > 0 ? standing : writes
@@ -19,7 +23,7 @@ function summarize(path: string, { reads, writes, lastActionId }: Accesses): Acc
   const isDeleted = told.at(-1)?.change === 'deleted'
   const written = isDeleted ? 'deleted' : created ? 'created' : 'modified'
   return {
-    ...{ path, created, reads, lastActionId },
+    ...{ path, created, reads, doubted, lastActionId },
     state: told.length === 0 ? 'read' : written,
     modifications: told.length - Number(created) - Number(isDeleted),
     lines: sumLines(standing.map(({ lines }) => lines)),
@@ -46,12 +50,13 @@ export function accessedFiles(
     return file
   }
   const readBy = ({ id, kind, object }: FileAction): string[] => {
-    if (kind === 'read') return statOf(resolve(folder, object))?.isDirectory() ? [] : [object]
+    if (kind === 'read')
+      return statIfReachable(resolve(folder, object))?.isDirectory() ? [] : [object]
     const uses = kind === 'terminal' ? actions.uses(id).filter(({ type }) => type === 'read') : []
     return uses
       .flatMap((use) => filesUsed(use, folder, () => []))
       .map(({ path }) => path)
-      .filter((path) => work.has(path) || statOf(resolve(folder, path)))
+      .filter((path) => work.has(path) || statIfReachable(resolve(folder, path)))
   }
   for (const action of ran) {
     const read = action.status === 'done' ? readBy(action) : []
@@ -60,5 +65,7 @@ export function accessedFiles(
       access(path, action.id).writes.push(write)
     }
   }
-  return [...files].map(([path, accesses]) => summarize(path, accesses))
+  return [...files].map(([path, accesses]) =>
+    summarize(path, accesses, Boolean(work.get(path)?.net?.doubt)),
+  )
 }

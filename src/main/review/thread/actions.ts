@@ -4,20 +4,25 @@ import type { ActionItem } from '../../../shared/items.ts'
 import type { Db } from '../../store/database.ts'
 import { fileUses, type FileUse } from '../shell/file-uses.ts'
 
+export interface EditDiff extends FileDiff {
+  /** It holds only the replaced text, so it may not fit the file even if nobody else wrote it. */
+  isFragment: boolean
+}
+
 /** An action that ran, and may have read or written a file. */
 export interface FileAction extends Pick<ActionItem, 'id' | 'kind' | 'object' | 'status'> {
   /** `needless` is for an action that Belay let run knowing that it couldn't write. */
   checkpoint: 'saved' | 'missing' | 'needless'
 }
 
-// An imported action has no `allowedBy`, and neither has one that was stopped before it ran.
+// An imported action has no `allowedBy`, and neither has one that was refused before it ran.
 const ACTIONS = `
 SELECT id, data ->> 'kind' AS kind, data ->> 'object' AS object, data ->> 'status' AS status,
   CASE WHEN data ->> '$.checkpoint.id' NOT NULL THEN 'saved'
     WHEN data ->> 'checkpoint' IS NULL AND data ->> 'allowedBy' NOT NULL THEN 'needless'
     ELSE 'missing' END AS checkpoint
 FROM items WHERE thread_id = ? AND type = 'action'
-  AND (data ->> 'status' IN ('done', 'error') OR data ->> 'allowedBy' NOT NULL)
+  AND (data ->> 'status' = 'done' OR coalesce(data ->> 'allowedBy', data ->> 'exitCode') NOT NULL)
 ORDER BY seq`
 
 /** Reads a thread's stored actions, and remembers what its commands name. */
@@ -52,9 +57,11 @@ export class StoredActions {
     return uses
   }
 
-  diff(actionId: string): FileDiff | null {
+  /** Null for anything but an edit whose earlier version is known. */
+  diff(actionId: string): EditDiff | null {
     const body = this.#body(actionId)
-    return body?.type === 'edit' ? body.diff : null
+    if (body?.type !== 'edit' || body.basis === 'unknown') return null
+    return { ...body.diff, isFragment: body.basis === 'fragment' }
   }
 
   #body(actionId: string): ActionBody | undefined {

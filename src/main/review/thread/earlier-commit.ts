@@ -54,7 +54,9 @@ export class EarlierCommit {
     const before = `--before=@${Math.floor(at / 1000)} +0000`
     const found = look(subject, ['rev-list', '-1', '--first-parent', before, 'HEAD', '--'])
     const id = found?.toString().trim()
-    return id ? new EarlierCommit(subject, id) : null
+    const commit = id ? new EarlierCommit(subject, id) : null
+    // A repository further up that tracks nothing here says nothing about this folder.
+    return commit && commit.#blobs.size > 0 ? commit : null
   }
 
   paths(): Iterable<string> {

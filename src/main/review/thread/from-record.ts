@@ -21,11 +21,14 @@ const isUncovered = ({ checkpoint, kind, object }: FileAction): boolean =>
 function recordedWrites(sources: Sources, ran: FileAction[]): Map<string, RecordedWrite[]> {
   const { subject, actions, commit } = sources
   const writes = new Map<string, RecordedWrite[]>()
-  const earlier = (): string[] => [...new Set([...(commit()?.paths() ?? []), ...writes.keys()])]
+  function* earlier(): Generator<string> {
+    yield* commit()?.paths() ?? []
+    yield* writes.keys()
+  }
   const add = (path: string, write: RecordedWrite): void => {
     const known = writes.get(path) ?? []
-    if (known.at(-1)?.actionId === write.actionId) known.pop()
-    known.push(write)
+    const last = known.at(-1)
+    if (last?.actionId !== write.actionId || last.deletes !== write.deletes) known.push(write)
     writes.set(path, known)
   }
   for (const { id: actionId, kind, object, status } of ran.filter(isUncovered)) {

@@ -16,14 +16,24 @@ export function statOf(path: PathLike): Stats | null {
   }
 }
 
+/** For a path from an agent's words, which may be anything. Null unless it can be looked at. */
+export function statIfReachable(path: PathLike): Stats | null {
+  try {
+    return lstatSync(path)
+  } catch {
+    return null
+  }
+}
+
 /** Equal stamps mean equal content. Null for a file that is too young to vouch for. */
 export const stampOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string | null =>
   Date.now() - ctimeMs < SETTLING_MS ? null : [size, mtimeMs, ctimeMs, ino].join()
 
 /** As Git holds it: a link's content is its target. Null if absent, undefined if it can't be read. */
-export function contentOf(path: PathLike, stat = statOf(path)): Buffer | null | undefined {
-  if (!stat || stat.isDirectory()) return null
+export function contentOf(path: PathLike): Buffer | null | undefined {
   try {
+    const stat = statOf(path)
+    if (!stat || stat.isDirectory()) return null
     if (stat.isSymbolicLink()) return readlinkSync(path, 'buffer')
     return stat.isFile() && stat.size <= MAX_READ_BYTES ? readFileSync(path) : undefined
   } catch (error) {
@@ -37,11 +47,11 @@ export class PresentEntries {
 
   /** Undefined if that can't be told. */
   of(path: string | Buffer): Entry | null | undefined {
-    const stat = statOf(path)
+    const stat = statIfReachable(path)
     const stamp = stat && stampOf(stat)
     const known = this.#known.get(String(path))
     if (known && known.stamp === stamp) return known.entry
-    const content = contentOf(path, stat)
+    const content = contentOf(path)
     if (!stat || !content) return content && undefined
     const kind = stat.isSymbolicLink() ? 'symlink' : 'file'
     const entry = { kind, oid: oidOf('blob', content), permissions: stat.mode & 0o777 } as const

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
-import type { FileDiff } from '../../../shared/diff.ts'
 import type { ChangePart } from '../../../shared/review.ts'
 import { diffContents } from '../text-diff.ts'
+import type { EditDiff } from './actions.ts'
 import { withEdits, withoutEdits, type Text } from './rebuild.ts'
 import { sumLines, type StandingChange } from './types.ts'
 
@@ -9,7 +9,7 @@ import { sumLines, type StandingChange } from './types.ts'
 export interface RecordedWrite {
   actionId: string
   deletes: boolean
-  diff: FileDiff | null
+  diff: EditDiff | null
 }
 
 /** Null is no file; undefined is content that isn't known. */
@@ -25,6 +25,9 @@ export interface RecordedFile {
 type Marks = Partial<Pick<StandingChange, 'shared' | 'earlierUnknown'>>
 
 const REBUILT = "rebuilt from this thread's edits"
+
+/** If such an edit doesn't fit, someone else has written the file. */
+const mustFit = ({ binary, isFragment }: EditDiff): boolean => !binary && !isFragment
 
 const textOf = (content: Buffer | null): Text => content && content.toString()
 const bytesOf = (text: Text): Buffer | null => (text === null ? null : Buffer.from(text))
@@ -60,7 +63,7 @@ function earlierUnknown({ path, writes, present }: RecordedFile): StandingChange
 }
 
 /** For a file that the thread changed by edit tools alone. */
-function fromEdits({ path, present }: RecordedFile, edits: FileDiff[]): StandingChange | null {
+function fromEdits({ path, present }: RecordedFile, edits: EditDiff[]): StandingChange | null {
   const now = present === undefined ? undefined : textOf(present)
   if (edits[0]?.change === 'created') {
     if (now === null) return null
@@ -76,7 +79,7 @@ function fromEdits({ path, present }: RecordedFile, edits: FileDiff[]): Standing
     caption: `this thread's edit ${index + 1} of ${edits.length}`,
     diff: { ...diff, path },
   }))
-  return changeOf('edits', parts, { shared: !edits.some(({ binary }) => binary) })
+  return changeOf('edits', parts, { shared: edits.every(mustFit) })
 }
 
 /** What stands of a thread's work on a file that no checkpoint vouches for. */
@@ -98,8 +101,7 @@ export function recordedChange(file: RecordedFile, commitId = ''): StandingChang
     )
   }
   if (base && present ? base.equals(present) : base === present) return null
-  const hasText = !edits.some(({ binary }) => binary)
-  if (isAllEdits && hasText && withEdits(textOf(base), edits) !== textOf(present)) {
+  if (isAllEdits && edits.every(mustFit) && withEdits(textOf(base), edits) !== textOf(present)) {
     const part = fromEdits(file, edits)
     return part && { ...part, shared: true }
   }
