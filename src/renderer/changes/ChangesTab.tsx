@@ -1,6 +1,6 @@
 import { useCallback, type ReactElement } from 'react'
 import { call } from '../bridge.ts'
-import { Segments } from '../history/Segments.tsx'
+import { Segments } from '../ui/Segments.tsx'
 import { useThread } from '../thread/context.ts'
 import { Loading } from '../ui/Status.tsx'
 import { BranchBar } from './BranchBar.tsx'

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { HistorySettings } from '../history/HistorySettings.tsx'
-import { Segments } from '../history/Segments.tsx'
+import { Segments } from '../ui/Segments.tsx'
 import { changeSettings } from '../workspace/actions.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { AgentSettings } from './AgentSettings.tsx'

@@ -1,6 +1,6 @@
 import { RadioGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
-import styles from './dialogs.module.css'
+import styles from './Segments.module.css'
 
 interface SegmentsProps<Value extends string> {
   label: string
