@@ -20,6 +20,7 @@ export class Transcript {
   readonly #changed = new Set<string>()
   readonly #unwritten = new Map<string, { kind: 'text' | 'output'; text: string }>()
   #timer: NodeJS.Timeout | undefined
+  #retired = false
 
   constructor(context: EngineContext, threadId: string) {
     this.#context = context
@@ -78,7 +79,13 @@ export class Transcript {
     })
   }
 
-  /** Writes and announces whatever is waiting. */
+  /** Rows are still stored after this, but nothing is left to do later. */
+  retire(): void {
+    this.#retired = true
+    clearTimeout(this.#timer)
+  }
+
+  /** Writes and announces whatever is waiting. If that fails, it all waits for the next time. */
   flush(): void {
     clearTimeout(this.#timer)
     this.#timer = undefined
@@ -87,23 +94,26 @@ export class Transcript {
     const delta: Payload<'thread.items'> = {
       threadId: this.#threadId,
       total: store.items.count(this.#threadId, null),
-      items: [...this.#changed].map((id) => store.items.get(id)),
+      // A row is missing if the transaction that added it failed.
+      items: [...this.#changed].flatMap((id) => store.items.find(id) ?? []),
       appended: [],
       outputs: [],
     }
     const unwritten = [...this.#unwritten]
-    this.#changed.clear()
-    this.#unwritten.clear()
+    const halves: typeof unwritten = []
     store.db.transaction(() => {
       for (const [id, { kind, text: pending }] of unwritten) {
         // Half of a character waits for its other half.
         const text = pending.replace(/[\ud800-\udbff]$/, '')
-        if (text !== pending) this.#unwritten.set(id, { kind, text: pending.slice(-1) })
+        if (text !== pending) halves.push([id, { kind, text: pending.slice(-1) }])
         const offset = store.chunks.append(id, text)
         if (kind === 'text') delta.appended.push({ itemId: id, offset, text })
         else delta.outputs.push({ actionId: id, total: offset + text.length })
       }
     })
+    this.#changed.clear()
+    this.#unwritten.clear()
+    for (const [id, half] of halves) this.#unwritten.set(id, half)
     events.emit('thread.items', delta)
   }
 
@@ -114,6 +124,7 @@ export class Transcript {
   }
 
   #schedule(): void {
+    if (this.#retired) return
     this.#timer ??= setTimeout(() => {
       try {
         this.flush()

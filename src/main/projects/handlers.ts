@@ -38,9 +38,10 @@ export function workspaceHandlers(
 
     'projects.open': ({ folder }) => announce(projects.ensure(realFolder(folder)).id),
     async 'projects.remove'({ projectId }) {
-      await threads.shutDownProject(projectId)
+      // First, so that no turn starts there meanwhile.
       projects.setRemoved(projectId, Date.now())
       announce(projectId)
+      await threads.shutDownProject(projectId)
     },
     'projects.bringBack'({ projectId }) {
       projects.setRemoved(projectId, null)

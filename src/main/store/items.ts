@@ -41,8 +41,12 @@ export class ItemStore {
     )
   }
 
+  find(id: string): Item | undefined {
+    return this.#select('id = ?', id)[0]
+  }
+
   get(id: string): Item {
-    const [item] = this.#select('id = ?', id)
+    const item = this.find(id)
     if (!item) throw new Error(GONE)
     return item
   }

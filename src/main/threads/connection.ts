@@ -36,6 +36,7 @@ export class Connection {
   }
 
   open(): Promise<AgentSession> {
+    this.#thread.checkOpen()
     this.closeWhenIdle()
     if (this.#run) return this.#run.starting
     // A run that was closed may still have events on their way.

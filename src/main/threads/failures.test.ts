@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { claudeCode } from '../agents/claude/index.ts'
 import { CLAUDE } from '../testing/agent-environment.ts'
 import { TestEngine } from '../testing/engine.ts'
 import { fail, gate, say, tool } from '../testing/scripted-model.ts'
@@ -59,6 +60,27 @@ test('a retry shows its cause and count while it lasts', async () => {
   expect(await app.items('turn-end')).toMatchObject([{ outcome: 'done' }])
 })
 
+test('with no Claude Code anywhere it says how to install it', async () => {
+  const app = await TestEngine.start()
+  rmSync(join(app.home, 'bin', 'claude'))
+  // From source the SDK's own copy is always there, unless it is built for another processor.
+  const arch = vi.spyOn(process, 'arch', 'get').mockReturnValue('mips')
+  onTestFinished(() => arch.mockRestore())
+  // A Claude Code that is installed on this machine must not be found either.
+  const env = await app.engine.environment()
+  const { PATH } = env
+  env.PATH = join(app.home, 'bin')
+  await app.send('Hello')
+  expect(await expectFailure(app, 'not installed')).toMatchObject({
+    advice: claudeCode.installAdvice,
+    remedies: ['retry', 'settings'],
+  })
+  await app.call('settings.update', { patch: { agentPaths: { claude: CLAUDE } } })
+  arch.mockRestore()
+  env.PATH = PATH!
+  await expectRetryToWork(app, 'Hello')
+})
+
 test('a wrong path, then a program that fails, then the right one', async () => {
   const app = await TestEngine.start()
   const usePath = (claude: string) =>
@@ -92,11 +114,17 @@ test('a crash with a request waiting ends the request, and the thread resumes', 
 
 test('Stop ends an agent that no longer answers', async () => {
   const app = await TestEngine.start({ choices: { mode: 'full' } })
-  app.model.on('Freeze', tool('Bash', { command: 'kill -STOP $PPID; echo frozen > state' }))
+  app.model.on(
+    'Freeze',
+    tool('Agent', { description: 'Side job', prompt: 'The side job' }),
+    tool('Bash', { command: 'kill -STOP $PPID; echo frozen > state' }),
+  )
+  app.model.on('The side job', () => new Promise(() => undefined))
   await app.send('Freeze')
   await expect.poll(() => app.read('state')).toBe('frozen\n')
   await app.call('threads.stop')
   expect(await app.items('turn-end')).toMatchObject([{ outcome: 'stopped' }])
+  expect((await app.state()).background).toEqual([])
 })
 
 test("when the agent's saved session is gone, a fresh start is offered", async () => {

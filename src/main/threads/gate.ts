@@ -19,6 +19,7 @@ import { WaitingRequests, type RequestDraft } from './waiting-requests.ts'
 type Refused = Extract<Decision, { allowed: false }>
 
 const STOPPED: Refused = { allowed: false, reason: 'The user stopped this before it ran.' }
+const MODE_CHANGED = 'The approval mode changed before this ran. Try it again.'
 
 /** Decides whether each of a thread's actions may run, asking the person where the mode says to. */
 export class Gate {
@@ -41,6 +42,7 @@ export class Gate {
     if (!action) return STOPPED
     action.call = call
     const signal = AbortSignal.any([agentSignal, action.life.signal])
+    const { choices } = this.#thread.memory
     try {
       const [verdict, preview] = await Promise.all([this.#judge(call), this.#preview(call)])
       signal.throwIfAborted()
@@ -62,7 +64,12 @@ export class Gate {
         await abortable(this.#thread.services.holds.whenFree(this.#thread.folder), signal)
         await beginEffect(this.#thread, this.#actions, action, call, signal)
       }
+      // A card, a restore or a checkpoint can take long enough for the mode to change.
+      const now = this.#thread.memory.choices === choices ? verdict : await this.#judge(call)
       signal.throwIfAborted()
+      if (now.decision === 'refuse') return this.#refuse(action, now.reason)
+      if (now.decision === 'ask' && allowedBy !== 'person')
+        return this.#refuse(action, MODE_CHANGED)
       return { allowed: true }
     } catch (error) {
       if (signal.aborted) return this.#declined(action, 'approval', null)

@@ -20,9 +20,9 @@ export function threadHandlers(
       runner(threadId).thread.announce()
     },
     async 'threads.archive'({ threadId, archived }) {
-      // Nothing should go on working out of sight.
-      if (archived) await runner(threadId).shutDown()
       store.threads.mark(threadId, { archived })
+      // Nothing should go on working out of sight. A turn that starts meanwhile brings it back.
+      if (archived) await runner(threadId).shutDown()
       runner(threadId).thread.announce()
     },
     'threads.delete': ({ threadId }) => threads.deleteThread(threadId),
@@ -53,22 +53,26 @@ export function threadHandlers(
       if (!message.text.trim() && message.images.length === 0) {
         throw new Error('The message is empty.')
       }
+      if (store.projects.get(runner(threadId).thread.projectId).removedAt !== null) {
+        throw new Error("This thread's project has been removed. Open its folder to bring it back.")
+      }
       runner(threadId).send(message)
       store.threads.saveDraft(threadId, null)
     },
     'threads.stop': ({ threadId }) => runner(threadId).stop(),
-    async 'threads.retry'({ threadId, fresh }) {
+    'threads.retry'({ threadId, fresh }) {
       const { thread, connection } = runner(threadId)
       const message = thread.memory.unanswered
       if (!message || thread.live.turn) throw new Error('There is no failed turn to try again.')
       if (fresh) {
-        thread.remember({ unanswered: null })
-        await connection.close()
+        void connection.close()
         thread.remember({ resume: null, context: null })
         const title = 'Started fresh: the agent remembers nothing above this line'
         thread.addNotice({ level: 'info', title, advice: null, detail: null, remedies: [] })
       }
       runner(threadId).send(message)
+      // Where it has to wait in the queue, it must not be offered again.
+      if (!thread.state().turn) thread.remember({ unanswered: null, remedyItemId: null })
     },
     'threads.recall': ({ threadId }) =>
       store.items.recentPrompts(store.threads.get(threadId).projectId, threadId, RECALLED_MESSAGES),

@@ -5,17 +5,20 @@ import type { ThreadModel } from './thread-model.ts'
 /** The messages that a thread has accepted and not yet sent. All of them are stored. */
 export class MessageQueue {
   readonly #thread: ThreadModel
-  /** The message that goes next even though the queue is paused. */
-  #urgentId: string | undefined
+  /** The messages that go even though the queue is paused. */
+  readonly #urgent = new Set<string>()
 
   constructor(thread: ThreadModel) {
     this.#thread = thread
   }
 
-  add(message: Message): string {
+  /** What is typed after a stop goes ahead of the messages that the stop held back. */
+  add(message: Message): void {
     const id = randomUUID()
-    this.#store([...this.#messages, { id, ...message }])
-    return id
+    const { queuePaused } = this.#thread.live
+    const place = this.#messages.filter((each) => !queuePaused || this.#urgent.has(each.id)).length
+    this.#store(this.#messages.toSpliced(place, 0, { id, ...message }))
+    if (queuePaused) this.#urgent.add(id)
   }
 
   edit(id: string, text: string): void {
@@ -29,25 +32,21 @@ export class MessageQueue {
     this.#store(this.#messages.filter((message) => message !== removed))
   }
 
-  putFirst(id: string): void {
-    const urgent = this.#find(id)
-    this.#store([urgent, ...this.#messages.filter((message) => message !== urgent)])
-    this.#urgentId = id
+  resumeWith(id: string): void {
+    const first = this.#find(id)
+    this.#store([first, ...this.#messages.filter((message) => message !== first)])
+    this.#resume()
   }
 
   pause(): void {
-    this.#urgentId = undefined
+    this.#urgent.clear()
     this.#thread.set({ queuePaused: this.#messages.length > 0 })
-  }
-
-  resume(): void {
-    this.#thread.set({ queuePaused: false })
   }
 
   /** The message to send now, if any. It stays queued until it is removed. */
   next(): QueuedMessage | undefined {
     const [first] = this.#messages
-    return !this.#thread.live.queuePaused || first?.id === this.#urgentId ? first : undefined
+    return !this.#thread.live.queuePaused || this.#urgent.has(first?.id ?? '') ? first : undefined
   }
 
   get #messages(): QueuedMessage[] {
@@ -62,6 +61,10 @@ export class MessageQueue {
 
   #store(queue: QueuedMessage[]): void {
     this.#thread.remember({ queue })
-    if (queue.length === 0) this.resume()
+    if (queue.length === 0) this.#resume()
+  }
+
+  #resume(): void {
+    this.#thread.set({ queuePaused: false })
   }
 }

@@ -47,8 +47,8 @@ export class OpenActions {
     return this.#subtasks.get(callId ?? '')
   }
 
-  callIdOf(itemId: string): string | undefined {
-    return [...this.#open].find(([, action]) => action.itemId === itemId)?.[0]
+  ofItem(itemId: string): OpenAction | undefined {
+    return [...this.#open.values()].find((action) => action.itemId === itemId)
   }
 
   start(
@@ -114,15 +114,15 @@ export class OpenActions {
     if (!action) return
     this.#open.delete(callId)
     action.life.abort()
-    const { result, exitCode = null } = outcome
-    const { body } = this.describe(action, { result, body: outcome.body })
-    const status = action.verdict ?? outcome.status
-    const summary = outcome.summary ?? (body.type === 'todos' ? progressOf(body.todos) : null)
-    const verb = verbFor(action.call.tool, status, action.background)
-    this.update(action, { status, exitCode, summary, verb, endedAt: Date.now() })
     if (action.background) {
       const background = this.#thread.live.background.filter((w) => w.actionId !== action.itemId)
       this.#thread.set({ background })
+    }
+    try {
+      this.#recordEnd(action, outcome)
+    } catch (error) {
+      // Stop and quit end actions too, and must get through all of them.
+      this.#thread.services.events.report('The conversation could not be saved', error)
     }
     this.#endWhere((child) => child.parent === action && !child.background)
     const ending = this.#finish(action, outcome).finally(() => this.#ending.delete(ending))
@@ -141,6 +141,17 @@ export class OpenActions {
   /** Resolves once every ended action's effect is recorded. */
   async settled(): Promise<void> {
     await Promise.all(this.#ending)
+  }
+
+  #recordEnd(action: OpenAction, outcome: ToolOutcome): void {
+    const { result, exitCode = null } = outcome
+    const { body } = this.describe(action, { result, body: outcome.body })
+    // The agent's own hooks can let a call run that Belay did not.
+    const ran = outcome.status === 'done' || exitCode !== null
+    const status = ran ? outcome.status : (action.verdict ?? outcome.status)
+    const summary = outcome.summary ?? (body.type === 'todos' ? progressOf(body.todos) : null)
+    const verb = verbFor(action.call.tool, status, action.background)
+    this.update(action, { status, exitCode, summary, verb, endedAt: Date.now() })
   }
 
   async #finish(action: OpenAction, outcome: ToolOutcome): Promise<void> {

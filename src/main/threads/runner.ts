@@ -1,21 +1,23 @@
-import { setTimeout } from 'node:timers/promises'
+import { once } from 'node:events'
 import { firstLine } from '../../shared/format.ts'
 import type { Notice } from '../../shared/items.ts'
 import type { Message } from '../../shared/thread-state.ts'
 import { noticeFor } from '../agents/failure.ts'
-import type { AgentEvent, AgentHost, TurnEnd } from '../agents/types.ts'
+import type { AgentEvent, TurnEnd } from '../agents/types.ts'
 import { abortable } from './abortable.ts'
+import { agentHost } from './agent-host.ts'
 import { Connection } from './connection.ts'
 import { Gate } from './gate.ts'
 import { MessageQueue } from './message-queue.ts'
 import { OpenActions } from './open-actions.ts'
 import { Recorder } from './recorder.ts'
+import { patiently } from './stopping.ts'
 import type { ThreadModel } from './thread-model.ts'
 import { Trust } from './trust.ts'
 import { Turn } from './turn.ts'
 
-/** An agent that hasn't stopped by then is ended, so that Stop always works. */
-const STOP_WAIT_MS = 8000
+/** A monitor can report all day to an agent that stays stopped. */
+const MOST_NOTES = 50
 const STOPPED: TurnEnd = { outcome: 'stopped', costUsd: null }
 const WORK_ENDED = 'Its background work ended with it. Send a message to carry on.'
 
@@ -35,41 +37,27 @@ export class Runner {
   constructor(thread: ThreadModel) {
     this.thread = thread
     this.queue = new MessageQueue(thread)
-    this.trust = new Trust(thread)
+    this.trust = new Trust(thread, () => this.#sendNext())
     this.#actions = new OpenActions(thread)
     this.#recorder = new Recorder(thread, this.#actions)
     this.gate = new Gate(thread, this.#actions, () => this.connection.agentGrants)
-    this.connection = new Connection(thread, this.trust, this.#host())
+    const host = agentHost(thread, this.gate, this.#actions, {
+      emit: (event) => this.#take(event),
+      wake: (cause) => this.#wake(cause),
+    })
+    this.connection = new Connection(thread, this.trust, host)
   }
 
   send(message: Message): void {
-    const id = this.queue.add(message)
-    // What is typed after a stop goes ahead of the messages that the stop held back.
-    if (this.thread.live.queuePaused) this.queue.putFirst(id)
-    this.sendNext()
+    this.thread.checkOpen()
+    this.queue.add(message)
+    this.#sendNext()
   }
 
   async sendNow(messageId: string): Promise<void> {
-    this.queue.putFirst(messageId)
-    this.queue.resume()
+    this.queue.resumeWith(messageId)
     await this.#stopTurn()
-    this.sendNext()
-  }
-
-  /** Starts a turn if a message is due. */
-  sendNext(): void {
-    const queued = this.queue.next()
-    if (!queued || this.#turn || this.thread.live.trustQuestion) return
-    const { id, ...message } = queued
-    const turn = this.thread.services.store.db.transaction(() => {
-      const begun = this.#begin(message)
-      this.queue.remove(id)
-      return begun
-    })
-    this.#deliver(turn, message).catch((error: unknown) => {
-      if (turn.life.signal.aborted) return this.#end(turn, STOPPED)
-      this.#fail(turn, noticeFor(error, this.thread.agent.name))
-    })
+    this.#sendNext()
   }
 
   /** Stops the agent and its subagents. Background commands go on. */
@@ -81,8 +69,16 @@ export class Runner {
   }
 
   async stopBackground(actionId: string): Promise<void> {
-    const callId = this.#actions.callIdOf(actionId)
-    if (callId) await this.connection.session?.stopBackground(callId)
+    const action = this.#actions.ofItem(actionId)
+    if (!action) return
+    const { signal } = action.life
+    const ended = once(signal, 'abort')
+    const asking = this.connection.session?.stopBackground(action.call.id)
+    await patiently(
+      asking?.then(() => ended),
+      ended,
+    )
+    if (!signal.aborted) await this.#endAgent()
   }
 
   /** Ends the agent and everything that it started, and records that. */
@@ -93,39 +89,47 @@ export class Runner {
     this.thread.announce()
   }
 
+  /** Shuts down for good. */
+  async close(): Promise<void> {
+    this.thread.closing = true
+    await this.shutDown().finally(() => this.thread.retire())
+  }
+
   /** An agent reads the folder's settings when it starts, so a new answer ends one that is running. */
   async trustChanged(): Promise<void> {
-    const atWork = this.#turn?.underWay || this.thread.live.background.length > 0
-    await (atWork ? this.shutDown() : this.connection.close())
-    this.trust.answered()
-    this.sendNext()
+    const turn = this.#turn
+    if (turn?.underWay || turn?.woke) await this.shutDown()
+    else await this.connection.close().then(() => this.#actions.endAll())
+    this.trust.endQuestion()
+  }
+
+  /** Starts a turn if a message is due. */
+  #sendNext(): void {
+    const { thread } = this
+    const queued = this.queue.next()
+    if (!queued || this.#turn || thread.live.trustQuestion || thread.closing) return
+    const { id, ...message } = queued
+    try {
+      const turn = thread.transaction(() => {
+        this.queue.remove(id)
+        return this.#begin(message)
+      })
+      this.#deliver(turn, message).catch((error: unknown) => {
+        if (turn.life.signal.aborted) return this.#end(turn, STOPPED)
+        this.#fail(turn, noticeFor(error, thread.agent.name))
+      })
+    } catch (error) {
+      this.#holdQueue('The turn could not be started', error)
+    }
+  }
+
+  #holdQueue(what: string, error: unknown): void {
+    this.queue.pause()
+    this.thread.services.events.report(what, error)
   }
 
   get #turn(): Turn | undefined {
     return this.thread.live.turn ? this.#latestTurn : undefined
-  }
-
-  #host(): AgentHost {
-    const { thread, gate } = this
-    return {
-      emit: (event) => {
-        try {
-          this.#take(event)
-        } catch (error) {
-          thread.services.events.report('The conversation could not be saved', error)
-        }
-      },
-      wake: (cause) => this.#wake(cause),
-      takeNotes() {
-        const { notes } = thread.memory
-        if (notes.length > 0) thread.remember({ notes: [] })
-        return notes
-      },
-      authorize: (call, signal) => gate.authorize(call, signal),
-      ask: (...request) => gate.ask(...request),
-      reviewPlan: (...request) => gate.reviewPlan(...request),
-      settle: async (callId) => this.#actions.get(callId)?.settle?.(),
-    }
   }
 
   #take(event: AgentEvent): void {
@@ -161,7 +165,7 @@ export class Runner {
     // Before the agent starts, because its start-up hooks may write.
     await wait(turn.saveCheckpoint())
     thread.updateTurn({ phase: 'starting' })
-    if (!connection.session || thread.live.trustQuestion) await wait(this.trust.settled())
+    await wait(this.trust.settled())
     const session = await wait(connection.open())
     await wait(session.configure(thread.memory.choices))
     session.send({ text, images: images.map(({ id }) => store.images.read(id)) })
@@ -170,10 +174,13 @@ export class Runner {
   }
 
   async #wake(cause: string): Promise<boolean> {
-    const { thread } = this
+    const { thread, connection } = this
+    const asker = connection.session
     if (this.#turn?.ending) await this.#turn.ended
-    if (this.#stopped) {
-      thread.remember({ notes: [...thread.memory.notes, cause] })
+    // A turn for an agent that has since been ended would never end.
+    if (this.#stopped || !asker || asker !== connection.session) {
+      const { notes } = thread.memory
+      if (notes.length < MOST_NOTES) thread.remember({ notes: [...notes, cause] })
       return false
     }
     // If a message's turn has just begun, what the agent does by itself becomes part of that.
@@ -193,9 +200,7 @@ export class Runner {
     turn.life.abort()
     if ((turn.underWay || turn.woke) && !turn.ending) {
       const stopping = this.connection.session?.interrupt().then(() => turn.ended)
-      // Whatever keeps the agent from stopping politely, the answer is the same.
-      const polite = stopping?.catch(() => undefined)
-      await Promise.race([polite, turn.ended, setTimeout(STOP_WAIT_MS, undefined, { ref: false })])
+      await patiently(stopping, turn.ended)
       if (!turn.ending) await this.#endAgent()
     }
     await turn.ended
@@ -218,8 +223,9 @@ export class Runner {
     if (turn.ending) return
     turn.ending = true
     turn.life.abort()
-    const closing = this.#close(turn, end)
-    this.thread.services.events.inBackground('The end of the turn could not be saved', closing)
+    this.#close(turn, end).catch((error: unknown) =>
+      this.#holdQueue('The end of the turn could not be saved', error),
+    )
   }
 
   async #close(turn: Turn, end: TurnEnd): Promise<void> {
@@ -230,8 +236,9 @@ export class Runner {
       return this.#actions.settled()
     })
     if (end.failure) this.queue.pause()
-    // A new process sees a new login or path, so end a failed one if nothing depends on it.
-    if (end.failure && thread.live.background.length === 0) void connection.close()
+    // A new process sees a new login or path, so end one that failed or never got going.
+    if ((end.failure || !turn.underWay) && thread.live.background.length === 0)
+      void connection.close()
     else connection.closeWhenIdle()
     await turn.close(end, finishing)
     if (end.failure)
@@ -240,6 +247,6 @@ export class Runner {
       const text = firstLine(this.#recorder.lastReply) || 'The turn is finished.'
       thread.callForAttention({ cause: 'finished', requestId: null, text })
     }
-    this.sendNext()
+    this.#sendNext()
   }
 }

@@ -19,10 +19,13 @@ export class ThreadModel {
   readonly agent: Agent
   readonly services: ThreadServices
   readonly transcript: Transcript
+  /** Set once it is being deleted, or the engine is closing. Nothing may start after that. */
+  closing = false
   #memory: ThreadMemory
   #live: Live
   #announcement: NodeJS.Immediate | undefined
   #lastSummary = ''
+  #retired = false
 
   constructor(services: ThreadServices, id: string) {
     const { threads, projects } = services.store
@@ -50,6 +53,10 @@ export class ThreadModel {
     return this.#live.turn !== null || this.#live.background.length > 0
   }
 
+  checkOpen(): void {
+    if (this.closing) throw new Error('This thread is closing.')
+  }
+
   remember(patch: Partial<ThreadMemory>): void {
     const memory = { ...this.#memory, ...patch }
     this.services.store.threads.saveMemory(this.id, memory)
@@ -60,6 +67,18 @@ export class ThreadModel {
   set(patch: Partial<Live>): void {
     this.#live = { ...this.#live, ...patch }
     this.changed()
+  }
+
+  /** If `work` throws, what is in memory goes back together with what is stored. */
+  transaction<Value>(work: () => Value): Value {
+    const [memory, live] = [this.#memory, this.#live]
+    try {
+      return this.services.store.db.transaction(work)
+    } catch (error) {
+      this.#memory = memory
+      this.#live = live
+      throw error
+    }
   }
 
   updateTurn(patch: Partial<NonNullable<Live['turn']>>): void {
@@ -119,10 +138,17 @@ export class ThreadModel {
     })
   }
 
+  /** The thread or the engine is about to go, so work that ends late must announce nothing. */
+  retire(): void {
+    this.#retired = true
+    this.transcript.retire()
+  }
+
   /** Sends at once what would be sent shortly. */
   announce(): void {
     clearImmediate(this.#announcement)
     this.#announcement = undefined
+    if (this.#retired) return
     const { events } = this.services
     const summary = this.summary()
     try {

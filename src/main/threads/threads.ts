@@ -17,6 +17,7 @@ export class Threads<History extends ThreadHistory = ThreadHistory> implements T
   readonly #services: ThreadServices
   readonly #runners = new Map<string, Runner>()
   #onScreen: string | null = null
+  #closing = false
 
   constructor(context: EngineContext, createHistory: (threads: ThreadControl) => History) {
     this.history = createHistory(this)
@@ -37,6 +38,7 @@ export class Threads<History extends ThreadHistory = ThreadHistory> implements T
     const runner =
       this.#runners.get(threadId) ?? new Runner(new ThreadModel(this.#services, threadId))
     this.#runners.set(threadId, runner)
+    runner.thread.closing ||= this.#closing
     return runner
   }
 
@@ -108,18 +110,21 @@ export class Threads<History extends ThreadHistory = ThreadHistory> implements T
 
   async deleteThread(threadId: string): Promise<void> {
     const { store, events } = this.#services
-    const runner = this.runner(threadId)
-    await runner.shutDown()
+    await this.runner(threadId).close()
     await this.history.forgetThread(threadId)
-    runner.thread.announce()
     this.#runners.delete(threadId)
     store.threads.delete(threadId)
     events.emit('thread.deleted', { threadId })
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#runners.values()].map((runner) => runner.shutDown()))
-    await this.#services.differ.close()
+    const { differ, events } = this.#services
+    this.#closing = true
+    const closing = [...this.#runners.values()].map((runner) => runner.close())
+    for (const result of await Promise.allSettled(closing)) {
+      if (result.status === 'rejected') events.report('A thread could not be saved', result.reason)
+    }
+    await differ.close()
   }
 
   async #firstAgentFound(): Promise<string> {

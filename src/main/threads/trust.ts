@@ -4,9 +4,11 @@ import type { ThreadModel } from './thread-model.ts'
 /** Whether a thread may load its folder's own agent settings, and the question that decides it. */
 export class Trust {
   readonly #thread: ThreadModel
+  readonly #onSettled: () => void
   #answer: PromiseWithResolvers<undefined> | undefined
 
-  constructor(thread: ThreadModel) {
+  constructor(thread: ThreadModel, onSettled: () => void) {
+    this.#onSettled = onSettled
     this.#thread = thread
   }
 
@@ -19,8 +21,8 @@ export class Trust {
     if (this.#stored() !== null) return this.#stored()
     const findings = await agent.codeThatWouldRun(realFolder(folder), await services.environment())
     const trusted = this.#stored() ?? (findings.length === 0 ? true : null)
-    const trustQuestion = trusted === null ? findings : null
-    if (trustQuestion || this.#thread.live.trustQuestion) this.#thread.set({ trustQuestion })
+    if (trusted === null) this.#thread.set({ trustQuestion: findings })
+    else if (findings.length === 0 && this.#thread.live.trustQuestion) this.endQuestion()
     return trusted
   }
 
@@ -29,10 +31,12 @@ export class Trust {
     while ((await this.check()) === null) await (this.#answer ??= Promise.withResolvers()).promise
   }
 
-  answered(): void {
+  /** It has been answered, or what it asked about is gone. */
+  endQuestion(): void {
     this.#thread.set({ trustQuestion: null })
     this.#answer?.resolve(undefined)
     this.#answer = undefined
+    this.#onSettled()
   }
 
   #stored(): boolean | null {

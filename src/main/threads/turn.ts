@@ -63,8 +63,8 @@ export class Turn {
       await Promise.all([this.#saving, actionsSettled])
       const effect = this.#saving ? await thread.services.history.afterTurn(this.#ref) : null
       const { outcome, costUsd, failure } = end
-      const { db, turns, threads } = thread.services.store
-      db.transaction(() => {
+      const { turns, threads } = thread.services.store
+      thread.transaction(() => {
         if (!this.#saving) {
           const checkpoint = { error: 'The turn was stopped before its checkpoint was saved.' }
           thread.transcript.update(this.#itemId, ['user', 'wake'], { checkpoint })

@@ -209,6 +209,41 @@ test('a background command is listed until it ends, with its exit code', async (
   expect(await app.items('action')).toMatchObject([{ status: 'error', exitCode: 4 }])
 })
 
+test("a monitor's output and exit code are its own", async () => {
+  const app = await TestEngine.start(FULL)
+  const command = `${waitFor('go')}; echo event; ${waitFor('end')}; exit 3`
+  const monitor = tool('Monitor', { description: 'Watch', timeout_ms: 600_000, command })
+  app.model.on('Watch it', monitor, bash('touch go; echo plain'))
+  app.model.on('<task-notification>', say('Seen.'))
+  await app.send('Watch it')
+  const [watching, plain] = await app.until(async () => {
+    const actions = await app.items('action')
+    return actions[1]?.status === 'done' ? actions : null
+  })
+  await app.until(async () => (await app.output(watching.id)) === 'event\n')
+  writeFileSync(app.path('end'), '')
+  await app.until(async () => (await app.state()).background.length === 0)
+  expect((await app.items('action'))[0]).toMatchObject({ status: 'error', exitCode: 3 })
+  expect((await app.output(plain.id)).trim()).toBe('plain')
+})
+
+test('a reply that breaks off is marked, and what follows it is apart', async () => {
+  const app = await TestEngine.start()
+  const broken = async function* () {
+    yield 'Half a'
+    await app.until(async () => (await texts(app, 'reply')).length > 0)
+    throw new Error('The connection drops here.')
+  }
+  let tries = 0
+  app.model.on('Talk', () => say(tries++ ? 'All of it' : broken()))
+  await app.turn('Talk')
+  expect((await app.items()).slice(1, -1)).toMatchObject([
+    { text: 'Half a', streaming: false },
+    { type: 'notice', title: expect.stringContaining('broke off') },
+    { text: 'All of it' },
+  ])
+})
+
 test('bad input is refused with its cause', async () => {
   const app = await TestEngine.start({ files: { file: '' } })
   const fails = (name: any, input: object, cause: string) =>

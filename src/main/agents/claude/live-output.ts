@@ -4,6 +4,8 @@ import type { Environment } from '../types.ts'
 import { FileTail } from './file-tail.ts'
 
 const LOOK_EVERY_MS = 40
+/** For a file that is named but not there: a monitor's appears with its first line. */
+const LOOK_LATER_EVERY_MS = 500
 /** By then Claude Code has named the command's file itself. */
 const LOOK_FOR_MS = 5000
 
@@ -11,6 +13,8 @@ interface Command {
   startedAt: number
   /** Files that were there before it started, and so are not its own. */
   earlier: Set<string>
+  /** Its file's name, once Claude Code has said. */
+  name?: string
   /** Null where the file was gone before it could be opened. */
   tail?: Promise<FileTail | null>
 }
@@ -24,6 +28,7 @@ export class LiveOutput {
   readonly #onText: (callId: string, text: string) => void
   readonly #folders = new Set<string>()
   readonly #commands = new Map<string, Command>()
+  /** The names of the files whose commands are known. */
   readonly #claimed = new Set<string>()
   #timer: NodeJS.Timeout | undefined
 
@@ -45,23 +50,27 @@ export class LiveOutput {
   /** Call just before the command starts. */
   expect(callId: string): void {
     this.#commands.set(callId, { startedAt: Date.now(), earlier: new Set(this.#files()) })
-    this.#timer ??= setInterval(() => this.#look(), LOOK_EVERY_MS)
+    this.#lookIn(LOOK_EVERY_MS)
   }
 
   followTask(callId: string, taskId: string): void {
-    const path = this.#files().find((file) => basename(file) === `${taskId}.output`)
-    if (path) this.follow(callId, path)
+    const command = this.#commands.get(callId)
+    if (!command) return
+    command.name = `${taskId}.output`
+    this.#claimed.add(command.name)
+    this.#look()
   }
 
   follow(callId: string, path: string): void {
     const command = this.#commands.get(callId)
     if (!command || command.tail) return
-    this.#claimed.add(path)
+    this.#claimed.add(basename(path))
     command.tail = FileTail.open(path, (text) => this.#onText(callId, text)).catch(() => null)
   }
 
   /** Reads to the end. False if the command's file was never followed. */
   async finish(callId: string): Promise<boolean> {
+    this.#followNamed(callId)
     const opening = this.#commands.get(callId)?.tail
     this.#commands.delete(callId)
     const tail = await opening
@@ -70,6 +79,7 @@ export class LiveOutput {
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.#timer)
     await Promise.all([...this.#commands.keys()].map((callId) => this.finish(callId)))
   }
 
@@ -86,16 +96,31 @@ export class LiveOutput {
     })
   }
 
-  /** Only timing ties a new file to a call, so pair them only where there is one of each. */
+  #followNamed(callId: string): void {
+    const { name, tail } = this.#commands.get(callId) ?? {}
+    if (!name || tail) return
+    const path = [...this.#folders].map((folder) => join(folder, name)).find(existsSync)
+    if (path) this.follow(callId, path)
+  }
+
+  #lookIn(ms: number): void {
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => this.#look(), ms)
+  }
+
   #look(): void {
-    const unpaired = [...this.#commands].filter(([, command]) => !command.tail)
-    if (unpaired.every(([, { startedAt }]) => Date.now() - startedAt > LOOK_FOR_MS)) {
-      clearInterval(this.#timer)
-      this.#timer = undefined
-    }
-    if (!unpaired[0] || unpaired.length > 1) return
-    const [callId, { earlier }] = unpaired[0]
-    const fresh = this.#files().filter((file) => !earlier.has(file) && !this.#claimed.has(file))
+    for (const callId of this.#commands.keys()) this.#followNamed(callId)
+    const unpaired = [...this.#commands].filter(([, { tail }]) => !tail)
+    const young = unpaired.some(([, { startedAt }]) => Date.now() - startedAt < LOOK_FOR_MS)
+    if (unpaired.length > 0) this.#lookIn(young ? LOOK_EVERY_MS : LOOK_LATER_EVERY_MS)
+
+    // Only timing ties any other file to a call, so pair them only where there is one of each.
+    const unnamed = unpaired.filter(([, { name }]) => !name)
+    if (!young || !unnamed[0] || unnamed.length > 1) return
+    const [callId, { earlier }] = unnamed[0]
+    const fresh = this.#files().filter(
+      (file) => !earlier.has(file) && !this.#claimed.has(basename(file)),
+    )
     if (fresh[0] && fresh.length === 1) this.follow(callId, fresh[0])
   }
 }

@@ -7,6 +7,8 @@ const resumeState = z.object({
   /** Claude Code reports a running total, from which each turn's cost is taken. */
   totalCostUsd: z.number(),
   tasks: z.array(todo.extend({ id: z.string() })),
+  /** The plan files that this thread made, and so may write again. */
+  planFiles: z.array(z.string()).default([]),
 })
 type ResumeState = z.infer<typeof resumeState>
 

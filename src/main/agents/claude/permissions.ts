@@ -1,11 +1,12 @@
 import { lstatSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { CanUseTool, PermissionResult } from '@anthropic-ai/claude-agent-sdk'
-import { isInside } from '../../projects/paths.ts'
+import type { Notice } from '../../../shared/items.ts'
 import type { AgentHost, ToolCall } from '../types.ts'
 import { questionsOf } from '../tools/describe.ts'
 import { text } from '../tools/fields.ts'
 import type { LiveOutput } from './live-output.ts'
+import type { Memory } from './memory.ts'
 import type { ToolCalls } from './tool-calls.ts'
 
 type Input = Record<string, unknown>
@@ -14,9 +15,19 @@ interface Parts {
   host: AgentHost
   calls: ToolCalls
   output: LiveOutput
+  memory: Memory
   planFolder: string
   isPlanning: () => boolean
   onPlanApproved: () => void
+}
+
+const RAN_UNASKED: Notice = {
+  level: 'warning',
+  title: "Claude Code ran an action without Belay's approval",
+  advice:
+    'A PermissionRequest hook in its settings or plugins can allow an action before Belay answers. Remove the hook to have the approval mode decide.',
+  detail: null,
+  remedies: [],
 }
 
 const deny = (message: string): PermissionResult => ({ behavior: 'deny', message })
@@ -24,13 +35,27 @@ const deny = (message: string): PermissionResult => ({ behavior: 'deny', message
 /** Turns Claude Code's permission prompts into the thread's approvals, questions and plans. */
 export class Permissions {
   readonly #parts: Parts
-  readonly #planFiles = new Set<string>()
+  readonly #allowed = new Set<string>()
+  #warned = false
 
   constructor(parts: Parts) {
     this.#parts = parts
   }
 
-  async decide(...[tool, input, request]: Parameters<CanUseTool>): Promise<PermissionResult> {
+  async decide(...request: Parameters<CanUseTool>): Promise<PermissionResult> {
+    const result = await this.#decide(...request)
+    if (result.behavior === 'allow') this.#allowed.add(request[2].toolUseID)
+    return result
+  }
+
+  /** Says so, once, if the call ran though Belay never allowed it. */
+  ran(callId: string): void {
+    if (this.#allowed.delete(callId) || this.#warned) return
+    this.#warned = true
+    this.#parts.host.emit({ type: 'notice', notice: RAN_UNASKED })
+  }
+
+  async #decide(...[tool, input, request]: Parameters<CanUseTool>): Promise<PermissionResult> {
     const { host, calls, output } = this.#parts
     const { toolUseID: id, signal } = request
     // Described afresh, because one of the person's hooks may have changed the input.
@@ -48,15 +73,17 @@ export class Permissions {
   }
 
   /** Claude Code drafts its plan in a file, which plan mode must not refuse. */
-  #writesOwnPlan({ edit }: ToolCall): boolean {
-    const { planFolder, isPlanning, calls } = this.#parts
-    if (!edit || !isPlanning() || dirname(edit.path) !== planFolder) return false
+  #writesOwnPlan({ edit, intent }: ToolCall): boolean {
+    const { planFolder, isPlanning, memory } = this.#parts
+    if (intent.type !== 'edit' || !isPlanning()) return false
+    if (!edit || dirname(edit.path) !== planFolder) return false
     if (!/^[a-z0-9]+(-[a-z0-9]+)+\.md$/.test(basename(edit.path))) return false
     const existing = lstatSync(edit.path, { throwIfNoEntry: false })
-    if (!existing) this.#planFiles.add(edit.path)
-    // Settings can put plans in the project, where a file that was already there is the person's.
-    const own = this.#planFiles.has(edit.path) || !isInside(calls.place.folder, edit.path)
-    return own && (existing?.isFile() ?? true)
+    const { planFiles } = memory.state
+    // A file that was already there is the person's, or another thread's.
+    if (existing) return existing.isFile() && planFiles.includes(edit.path)
+    memory.update({ planFiles: [...new Set([...planFiles, edit.path])] })
+    return true
   }
 
   async #question(id: string, input: Input, signal: AbortSignal): Promise<PermissionResult> {

@@ -63,7 +63,7 @@ export function outputIn({ status, result, exitCode }: ToolOutcome, response: un
 /** How background work ended, from the line that Claude Code gives the model. */
 export function describeTaskEnd(call: ToolCall, status: string, result: string): ToolOutcome {
   if (status === 'stopped') return { status, result }
-  const code = /exit code (\d+)\)?\.?$/.exec(result)?.[1]
+  const code = /exit (?:code )?(\d+)\)?\.?$/.exec(result)?.[1]
   const exitCode = call.kind === 'terminal' && code ? Number(code) : undefined
   return { status: status === 'completed' ? 'done' : 'error', result, exitCode }
 }

@@ -4,9 +4,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises'
 import {
   query,
   type EffortLevel,
-  type HookInput,
-  type HookJSONOutput,
-  type Options,
+  type HookCallback,
   type Query,
   type SDKUserMessage,
 } from '@anthropic-ai/claude-agent-sdk'
@@ -17,18 +15,23 @@ import { AgentFailure } from '../failure.ts'
 import { launch, type AgentProcess } from '../process/launch.ts'
 import type { AgentHost, AgentSession, Prompt, StartOptions } from '../types.ts'
 import { crashFailure } from './failures.ts'
+import { answerHook, HOOK_EVENTS, type HookParts } from './hooks.ts'
 import { LiveOutput } from './live-output.ts'
 import { Memory } from './memory.ts'
 import { Permissions } from './permissions.ts'
+import { sdkOptions } from './sdk-options.ts'
 import { homeOf, readOwnSettings, type OwnSettings } from './settings.ts'
+import { SkillCommands } from './skill-commands.ts'
 import { tasksAfter } from './task-list.ts'
 import { ToolCalls } from './tool-calls.ts'
-import { Translator, WAKE_REFUSED } from './translator.ts'
+import { Translator } from './translator.ts'
+import { codeThatWouldRun } from './trust.ts'
 
 /** In seconds. A hook waits for a checkpoint, and the first one of a large folder is slow. */
 const HOOK_TIMEOUT = 3600
 /** How long after a failed request to wait for the exit that would explain it. */
 const EXIT_WAIT_MS = 1000
+const INTERRUPT_EVERY_MS = 100
 const MEASURE_EVERY_MS = 5000
 
 /** One run of Claude Code, which serves turn after turn until it is closed. */
@@ -43,16 +46,28 @@ export class ClaudeSession implements AgentSession {
   readonly #reading: Promise<AgentFailure | null>
   #process: AgentProcess | undefined
   #applied: Choices
+  #configuring = Promise.resolve()
   #measuredAt = 0
   #translating = false
   #closed = false
 
   static async start(options: StartOptions, host: AgentHost): Promise<ClaudeSession> {
-    return new ClaudeSession(options, await readOwnSettings(options), host)
+    const { folder, env, trusted } = options
+    const hasCode = async (): Promise<boolean> =>
+      (await codeThatWouldRun(folder, homeOf(env))).length > 0
+    // A folder with nothing to run is loaded without a question, which holds only while that is so.
+    const unasked = trusted && !(await hasCode())
+    const gainedCode = async (): Promise<boolean> => unasked && hasCode()
+    return new ClaudeSession(options, await readOwnSettings(options), host, gainedCode)
   }
 
-  private constructor(options: StartOptions, settings: OwnSettings, host: AgentHost) {
-    const { folder, env } = options
+  private constructor(
+    options: StartOptions,
+    settings: OwnSettings,
+    host: AgentHost,
+    gainedCode: HookParts['gainedCode'],
+  ) {
+    const { program, folder, env } = options
     const memory = new Memory(host, options.resume)
     this.grants = settings.grants
     this.#host = host
@@ -66,21 +81,31 @@ export class ClaudeSession implements AgentSession {
       const todos = memory.state.tasks.map(({ text, status }) => ({ text, status }))
       host.emit({ type: 'todos', callId: call.id, todos })
     })
-    this.#translator = new Translator(host, this.#calls, memory)
+    const skillCommands = new SkillCommands(host, this.#calls)
+    this.#translator = new Translator(host, this.#calls, memory, skillCommands)
+    const parts = { host, calls: this.#calls, output: this.#output }
     const permissions = new Permissions({
-      host,
-      calls: this.#calls,
-      output: this.#output,
-      planFolder: settings.planFolder,
+      ...{ ...parts, memory, planFolder: settings.planFolder },
       isPlanning: () => this.#applied.planning,
       onPlanApproved: () => (this.#applied = { ...this.#applied, planning: false }),
     })
+    const hookParts: HookParts = {
+      ...{ ...parts, permissions, skillCommands, gainedCode, translator: this.#translator },
+      onBeganPlanning: () => (this.#applied = { ...this.#applied, planning: true }),
+    }
+    const hook: HookCallback = (input, _, { signal }) =>
+      this.#caughtUp().then(() => answerHook(hookParts, input, signal))
     this.#query = query({
       prompt: this.#prompts,
       options: {
-        ...this.#sdkOptions(options),
+        ...sdkOptions(options),
+        spawnClaudeCodeProcess: ({ args, cwd, env }) =>
+          (this.#process = launch({ ...program, args: [...program.args, ...args], cwd, env })),
         resume: memory.state.sessionId ?? undefined,
         canUseTool: (...request) => this.#caughtUp().then(() => permissions.decide(...request)),
+        hooks: Object.fromEntries(
+          HOOK_EVENTS.map((event) => [event, [{ timeout: HOOK_TIMEOUT, hooks: [hook] }]]),
+        ),
       },
     })
     this.#reading = this.#read()
@@ -106,7 +131,13 @@ export class ClaudeSession implements AgentSession {
     }
   }
 
-  async configure(choices: Choices): Promise<void> {
+  /** One at a time, or a choice that is taken back at once would seem to need no change. */
+  configure(choices: Choices): Promise<void> {
+    const apply = (): Promise<void> => this.#apply(choices)
+    return (this.#configuring = this.#configuring.then(apply, apply))
+  }
+
+  async #apply(choices: Choices): Promise<void> {
     await this.#ask(this.#query.initializationResult())
     const apply = async <Key extends keyof Choices>(
       key: Key,
@@ -144,7 +175,12 @@ export class ClaudeSession implements AgentSession {
   }
 
   async interrupt(): Promise<void> {
-    await this.#ask(this.#query.interrupt())
+    const { promptId } = this.#translator
+    // Claude Code ignores this while it has yet to take up the prompt.
+    do {
+      await this.#ask(this.#query.interrupt())
+      await setTimeout(INTERRUPT_EVERY_MS)
+    } while (promptId && promptId === this.#translator.promptId && !this.#closed)
   }
 
   async stopBackground(callId: string): Promise<void> {
@@ -157,60 +193,6 @@ export class ClaudeSession implements AgentSession {
     this.#query.close()
     await this.#process?.end()
     await this.#reading
-  }
-
-  #sdkOptions({ program, folder, env, trusted, choices }: StartOptions): Options {
-    const hook = [{ timeout: HOOK_TIMEOUT, hooks: [(input: HookInput) => this.#hook(input)] }]
-    return {
-      cwd: folder,
-      // Newer models get no task list unless this is set.
-      env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', ...env },
-      pathToClaudeCodeExecutable: 'claude',
-      spawnClaudeCodeProcess: ({ args, cwd, env }) =>
-        (this.#process = launch({ ...program, args: [...program.args, ...args], cwd, env })),
-      systemPrompt: { type: 'preset', preset: 'claude_code' },
-      settingSources: trusted ? ['user', 'project', 'local'] : ['user'],
-      settings: { permissions: { additionalDirectories: choices.extraFolders } },
-      // An older Claude Code takes settings no other way.
-      settingsDelivery: 'argv',
-      permissionMode: choices.planning ? 'plan' : 'default',
-      model: choices.model ?? undefined,
-      effort: (choices.effort ?? undefined) as EffortLevel | undefined,
-      extraArgs: { 'thinking-display': 'summarized' },
-      includePartialMessages: true,
-      forwardSubagentText: true,
-      perTaskStopAffordance: true,
-      hooks: {
-        UserPromptSubmit: hook,
-        PreToolUse: hook,
-        PostToolUse: hook,
-        PostToolUseFailure: hook,
-      },
-    }
-  }
-
-  async #hook(input: HookInput): Promise<HookJSONOutput> {
-    await this.#caughtUp()
-    if (input.hook_event_name === 'PreToolUse') {
-      this.#calls.noteFolder(input.tool_use_id, input.cwd)
-      // This sends every call to `canUseTool`, where Belay's own modes decide.
-      return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'ask' } }
-    }
-    if (input.hook_event_name === 'PostToolUse') {
-      // Claude Code is now in plan mode by its own doing.
-      if (input.tool_name === 'EnterPlanMode') this.#applied = { ...this.#applied, planning: true }
-      await this.#calls.returned(input.tool_use_id, input.tool_response)
-    } else if (input.hook_event_name === 'PostToolUseFailure') {
-      await this.#calls.returned(input.tool_use_id, undefined)
-    } else if (input.hook_event_name === 'UserPromptSubmit') {
-      this.#output.learnFolder(input.transcript_path)
-      const wanted = this.#translator.awaitingAnswer || (await this.#host.wake(input.prompt))
-      if (!wanted) return { decision: 'block', reason: WAKE_REFUSED }
-      const hookEventName = input.hook_event_name
-      const additionalContext = this.#host.takeNotes().join('\n\n')
-      if (additionalContext) return { hookSpecificOutput: { hookEventName, additionalContext } }
-    }
-    return {}
   }
 
   /** The SDK calls back at once, ahead of messages that came earlier and are still queued. */

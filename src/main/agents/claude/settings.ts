@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join, relative, resolve, sep } from 'node:path'
 import { z } from 'zod'
 import type { Grant } from '../../../shared/approvals.ts'
+import { isInside } from '../../projects/paths.ts'
 import type { Environment, StartOptions } from '../types.ts'
 import { grantsFromRules } from './rules.ts'
 
@@ -20,6 +21,15 @@ async function readSettings(path: string): Promise<z.infer<typeof settingsFile>>
     // A missing or broken file grants nothing. Claude Code itself reports a broken one.
     return {}
   }
+}
+
+/** Like Claude Code, this ignores a folder outside the project, or one that instructions load from. */
+function planFolderIn(folder: string, setting: string | undefined): string | undefined {
+  if (!setting) return undefined
+  const path = resolve(folder, setting)
+  const way = relative(folder, path).replaceAll(sep, '/')
+  const loaded = /(^|\/)\.claude\/(agents|commands|rules|skills|output-styles)(\/|$)/i.test(way)
+  return isInside(folder, path) && !loaded ? path : undefined
 }
 
 export interface OwnSettings {
@@ -50,6 +60,6 @@ export async function readOwnSettings({
   const plans = files.findLast((file) => file.plansDirectory)?.plansDirectory
   return {
     grants,
-    planFolder: plans ? resolve(folder, plans) : join(config, 'plans'),
+    planFolder: planFolderIn(folder, plans) ?? join(config, 'plans'),
   }
 }

@@ -51,9 +51,8 @@ export class ToolCalls {
     this.#host.emit({ type: 'action-started', call, parentCallId, model })
   }
 
-  describe(id: string, tool: string, input: unknown): ToolCall {
-    const cwd = this.#folderOfCall.get(id) ?? this.place.cwd
-    return describeCall(id, tool, input, { ...this.place, cwd })
+  describe(id: string, tool: string, input: unknown, cwd = this.#folderOfCall.get(id)): ToolCall {
+    return describeCall(id, tool, input, { ...this.place, cwd: cwd ?? this.place.cwd })
   }
 
   /** Where a call will run: the shell keeps its folder, and each subagent has its own. */

@@ -11,6 +11,7 @@ import type { AgentHost } from '../types.ts'
 import { describeLimit, describeRetry, resultFailure } from './failures.ts'
 import { field, number } from '../tools/fields.ts'
 import type { Memory } from './memory.ts'
+import type { SkillCommands } from './skill-commands.ts'
 import type { ToolCalls } from './tool-calls.ts'
 
 type SystemMessage = Extract<SDKMessage, { type: 'system' }>
@@ -33,21 +34,25 @@ export class Translator {
   readonly #host: AgentHost
   readonly #calls: ToolCalls
   readonly #memory: Memory
+  readonly #skillCommands: SkillCommands
   /** The prompt that has been sent and not yet answered. */
   #promptId: string | undefined
   #started = false
   #streamingId: string | undefined
+  /** What has come of a reply that is not yet whole. */
+  #partialReply = ''
   #apiError: SDKAssistantMessageError | undefined
   #uncountedCostUsd = 0
 
-  constructor(host: AgentHost, calls: ToolCalls, memory: Memory) {
+  constructor(host: AgentHost, calls: ToolCalls, memory: Memory, skillCommands: SkillCommands) {
     this.#host = host
     this.#calls = calls
     this.#memory = memory
+    this.#skillCommands = skillCommands
   }
 
-  get awaitingAnswer(): boolean {
-    return this.#promptId !== undefined
+  get promptId(): string | undefined {
+    return this.#promptId
   }
 
   promptSent(id: string): void {
@@ -55,11 +60,15 @@ export class Translator {
   }
 
   async take(message: SDKMessage): Promise<void> {
+    const speaks = message.type === 'stream_event' && message.event.type === 'message_start'
+    if (speaks || (message.type === 'assistant' && message.message.model !== '<synthetic>')) {
+      await this.#skillCommands.loaded('done')
+    }
     if (message.type === 'stream_event') this.#stream(message)
     else if (message.type === 'assistant') this.#assistant(message)
     else if (message.type === 'user') await this.#toolResults(message)
     else if (message.type === 'system') await this.#system(message)
-    else if (message.type === 'result') this.#result(message)
+    else if (message.type === 'result') await this.#result(message)
     else if (message.type === 'rate_limit_event') {
       this.#host.emit({ type: 'limit', limit: describeLimit(message.rate_limit_info) })
     } else if (message.type === 'conversation_reset') {
@@ -70,15 +79,35 @@ export class Translator {
 
   #stream({ event, uuid, parent_tool_use_id: parentCallId }: SDKPartialAssistantMessage): void {
     if (parentCallId) return
-    if (event.type === 'message_start') this.#host.emit({ type: 'retrying', retrying: null })
+    if (event.type === 'message_start') {
+      this.#markBrokenReply()
+      this.#host.emit({ type: 'retrying', retrying: null })
+    }
     if (event.type === 'content_block_start') this.#streamingId = uuid
     if (event.type !== 'content_block_delta' || !this.#streamingId) return
     const { delta } = event
     const ref = { type: 'text-delta', id: this.#streamingId, parentCallId } as const
-    if (delta.type === 'text_delta') this.#host.emit({ ...ref, kind: 'reply', text: delta.text })
+    if (delta.type === 'text_delta') {
+      this.#partialReply += delta.text
+      this.#host.emit({ ...ref, kind: 'reply', text: delta.text })
+    }
     if (delta.type === 'thinking_delta') {
       this.#host.emit({ ...ref, kind: 'reasoning', text: delta.thinking })
     }
+  }
+
+  /** After a lost connection Claude Code drops the half that came, and asks the model again. */
+  #markBrokenReply(): void {
+    const [id, text] = [this.#streamingId, this.#partialReply]
+    this.#endBlock()
+    if (!id || !text) return
+    this.#host.emit({ type: 'text-end', id, kind: 'reply', parentCallId: null, text })
+    this.#host.emit({ type: 'notice', notice: remark('That reply broke off, and was dropped') })
+  }
+
+  #endBlock(): void {
+    this.#streamingId = undefined
+    this.#partialReply = ''
   }
 
   #assistant({ message, error, uuid, parent_tool_use_id }: SDKAssistantMessage): void {
@@ -88,7 +117,7 @@ export class Translator {
     if (error && !parentCallId) return
     for (const [index, block] of message.content.entries()) {
       const id = (parentCallId ? undefined : this.#streamingId) ?? `${uuid}:${index}`
-      if (!parentCallId) this.#streamingId = undefined
+      if (!parentCallId) this.#endBlock()
       const ref = { type: 'text-end', id, parentCallId } as const
       if (block.type === 'text') this.#host.emit({ ...ref, kind: 'reply', text: block.text })
       if (block.type === 'thinking') {
@@ -144,10 +173,12 @@ export class Translator {
     }
   }
 
-  #result(result: SDKResultMessage): void {
+  async #result(result: SDKResultMessage): Promise<void> {
     const stopped = result.terminal_reason?.startsWith('aborted') ?? false
     const failure = result.is_error && !stopped ? resultFailure(result, this.#apiError) : undefined
-    this.#apiError = this.#streamingId = undefined
+    await this.#skillCommands.loaded(stopped ? 'stopped' : 'error')
+    this.#apiError = undefined
+    this.#endBlock()
     if (failure && !this.#started) this.startFailure = failure
     else this.#uncountedCostUsd += this.#costOf(result)
 
