@@ -1,7 +1,10 @@
-import type { AgentHost } from '../agents/types.ts'
+import type { AgentEvent, AgentHost } from '../agents/types.ts'
 import type { Gate } from './gate.ts'
 import type { OpenActions } from './open-actions.ts'
 import type { ThreadModel } from './thread-model.ts'
+
+const isModelAnswer = (event: AgentEvent): boolean =>
+  'parentCallId' in event && event.parentCallId === null
 
 /** A thread as its agent's adapter sees it. */
 export function agentHost(
@@ -10,10 +13,17 @@ export function agentHost(
   actions: OpenActions,
   runner: Pick<AgentHost, 'emit' | 'wake'>,
 ): AgentHost {
+  /** How many notes went with the latest prompt. A Stop or a failure can still drop that prompt. */
+  let given = 0
+  const forgetGiven = (): void => {
+    thread.remember({ notes: thread.memory.notes.slice(given) })
+    given = 0
+  }
   return {
     emit(event) {
       try {
         runner.emit(event)
+        if (given > 0 && isModelAnswer(event)) forgetGiven()
       } catch (error) {
         thread.services.events.report('The conversation could not be saved', error)
       }
@@ -21,7 +31,7 @@ export function agentHost(
     wake: runner.wake,
     takeNotes() {
       const { notes } = thread.memory
-      if (notes.length > 0) thread.remember({ notes: [] })
+      given = notes.length
       return notes
     },
     authorize: (call, signal) => gate.authorize(call, signal),

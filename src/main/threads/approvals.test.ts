@@ -18,6 +18,7 @@ test.each([
   app.model.on(
     'Work',
     tool('TaskCreate', { subject: 'Work', description: 'All of it' }),
+    tool('ToolSearch', { query: 'select:TaskList' }),
     tool('Read', { file_path: app.path('a.txt') }),
     bash('ls'),
     tool('Write', { file_path: app.path('b.txt'), content: 'b\n' }),
@@ -28,6 +29,7 @@ test.each([
   for (const title of asked) expect((await app.deny()).title).toBe(title)
   await app.idle()
   expect(readdirSync(app.folder).sort()).toEqual(['a.txt', ...written].sort())
+  expect(await app.items('notice')).toEqual([])
 })
 
 test('the card shows the change to the real file, and the row then shows what was written', async () => {

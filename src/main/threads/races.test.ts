@@ -110,6 +110,24 @@ test('Stop just after a message went out stops it, and spares the server', async
   expect((await app.state()).background).toEqual([second])
 })
 
+test('what the agent must be told outlasts a prompt that never reached the model', async () => {
+  const command = 'echo held > state; until [ -e go ]; do sleep 0.05; done'
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] }
+  const homeFiles = { '.claude/settings.json': JSON.stringify({ hooks }) }
+  const app = await TestEngine.start({ homeFiles })
+  const { threads } = app.engine.store
+  const notes = ['The files were restored.']
+  threads.saveMemory(app.threadId, { ...threads.memory(app.threadId), notes })
+  await app.restart()
+  await app.send('First')
+  await expect.poll(() => app.read('state')).toBe('held\n')
+  await app.call('threads.stop')
+  writeFileSync(app.path('go'), '')
+  await app.turn('Second')
+  await app.turn('Third')
+  expect(app.model.requests.at(-1)!.text.match(/files were restored/g)).toHaveLength(1)
+})
+
 test('"Try again" sends once, even while the trust question holds it', async () => {
   const app = await TestEngine.start()
   await usePath(app, join(app.home, 'missing'))
