@@ -85,7 +85,7 @@ test('notices changes by tool or script, at any depth and at user level, and put
 
   const big = await idOf(app, 'big/CLAUDE.md')
   expect(await app.call('instructions.detail', big)).toMatchObject({
-    part: { caption: 'the file as it is now', diff: { hunks: expect.stringContaining('+small') } },
+    part: { caption: 'the file as it is now', diff: { hunks: '@@ -1,1 +1,1 @@\n small' } },
     refusal: "Its earlier content is unknown, so it can't be put back.",
   })
   await expect(app.call('instructions.putBack', big)).rejects.toThrow('earlier content is unknown')

@@ -45,3 +45,11 @@ export function diffContents(
   const hunks = lines.join('\n')
   return { path, change, binary, hunks, added: count(lines, '+'), removed: count(lines, '-') }
 }
+
+/** A whole file as unchanged lines, for when its earlier content is unknown. */
+export function asItStands(path: string, content: Uint8Array): FileDiff {
+  const diff = diffContents(path, null, content)
+  const range = `1,${diff.added}`
+  const hunks = diff.hunks.replace(/^@@.*/, `@@ -${range} +${range} @@`).replaceAll('\n+', '\n ')
+  return { ...diff, hunks, added: 0 }
+}

@@ -5,8 +5,8 @@ import { formatAge } from '../../shared/format.ts'
 import type { InstructionChange } from '../../shared/review.ts'
 import { call } from '../bridge.ts'
 import { useLatest } from '../code/use-latest.ts'
-import { DiffView } from '../diff/DiffView.tsx'
 import { revealInvisible } from '../requests/invisible.ts'
+import { PartView } from '../review/PartView.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
@@ -95,7 +95,7 @@ function ChangeDialog({ change }: { change: InstructionChange }): ReactElement {
         {error && <Failed title="The change did not load" message={error} onRetry={reload} />}
         {!value && !error && <Loading />}
         {value?.part && (
-          <DiffView
+          <PartView
             caption={value.part.caption}
             diff={{ ...value.part.diff, hunks: revealInvisible(value.part.diff.hunks) }}
           />

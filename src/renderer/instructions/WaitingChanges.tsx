@@ -34,7 +34,7 @@ function ChangeRow({ change }: { change: InstructionChange }): ReactElement {
         <FileExclamationPoint aria-hidden className={sidebar.wait} />
         <small>
           <span className="truncate">
-            {HEADING} · {project}
+            {HEADING} · {name.startsWith('~/') ? 'home' : project}
           </span>
         </small>
       </button>

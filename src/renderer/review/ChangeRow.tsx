@@ -2,11 +2,11 @@ import { useCallback, type ReactElement } from 'react'
 import type { ThreadChange } from '../../shared/review.ts'
 import { call } from '../bridge.ts'
 import { useLatest } from '../code/use-latest.ts'
-import { DiffView } from '../diff/DiffView.tsx'
 import { useThread } from '../thread/context.ts'
 import { LineCounts } from '../ui/LineCounts.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { FilePath } from './FilePath.tsx'
+import { PartView } from './PartView.tsx'
 import styles from './review.module.css'
 
 const MARKS = {
@@ -34,8 +34,8 @@ function Parts({ file }: { file: ThreadChange }): ReactElement {
   return (
     <div className={styles.parts}>
       {doubt && <p className={styles.note}>Belay can&apos;t tell who wrote this: {doubt}.</p>}
-      {value.parts.map(({ diff, caption }, index) => (
-        <DiffView key={index} diff={diff} caption={caption} />
+      {value.parts.map((part, index) => (
+        <PartView key={index} {...part} />
       ))}
       {value.parts.length === 0 && (
         <p className={styles.note}>

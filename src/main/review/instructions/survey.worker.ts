@@ -1,6 +1,6 @@
 import { serve } from '../../workers/serve.ts'
 import { fileUses, pathsWritten } from '../shell/file-uses.ts'
-import { diffContents } from '../text-diff.ts'
+import { asItStands, diffContents } from '../text-diff.ts'
 import type { Ground } from './finder.ts'
 import { Surveyor, type Fingerprint } from './surveyor.ts'
 import { gistOf, readVersion, sameVersion, type Version } from './versions.ts'
@@ -23,6 +23,7 @@ const api = {
     files.map(({ path, version }) => sameVersion(readVersion(path), version)),
   write: writeVersion,
   diff: diffContents,
+  asItStands,
 }
 export type SurveyApi = typeof api
 

@@ -44,22 +44,33 @@ const shownContent = (version: Version | null): Uint8Array | null =>
     ? Buffer.from(`A link to ${Buffer.from(version.content ?? []).toString()}\n`)
     : (version?.content ?? null)
 
-export async function detailOf(parts: Parts, changeId: string): Promise<InstructionDetail> {
-  const { records, worker } = parts
-  const change = records.get(changeId)
-  const present = await worker.call('read', change.path)
-  const isUnknown = change.before?.content === null
-  const [before, after] = isUnknown ? [null, present] : [change.before, change.after]
-  let part: ChangePart | null = null
-  if (after ? after.content : before) {
-    const known = before ? 'against the file as it was before' : 'a new file'
-    const label = shownPath(parts, change)
-    part = {
-      caption: isUnknown ? 'the file as it is now' : known,
-      diff: await worker.call('diff', label, shownContent(before), shownContent(after)),
-    }
+/** Null where the content to show is unknown too. */
+async function partOf(
+  parts: Parts,
+  change: ChangeRecord,
+  present: Version | null,
+): Promise<ChangePart | null> {
+  const { before, after } = change
+  const label = shownPath(parts, change)
+  if (before?.content === null || after?.content === null) {
+    const content = shownContent(present)
+    const caption = 'the file as it is now'
+    return content && { caption, diff: await parts.worker.call('asItStands', label, content) }
   }
-  return { part, refusal: await refusalOf(change, present), exists: present !== null }
+  return {
+    caption: before ? 'against the file as it was before' : 'a new file',
+    diff: await parts.worker.call('diff', label, shownContent(before), shownContent(after)),
+  }
+}
+
+export async function detailOf(parts: Parts, changeId: string): Promise<InstructionDetail> {
+  const change = parts.records.get(changeId)
+  const present = await parts.worker.call('read', change.path)
+  return {
+    part: await partOf(parts, change, present),
+    refusal: await refusalOf(change, present),
+    exists: present !== null,
+  }
 }
 
 export async function filesReadBy(

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import type { ChangePart } from '../../../shared/review.ts'
-import { diffContents } from '../text-diff.ts'
+import { asItStands, diffContents } from '../text-diff.ts'
 import type { EditDiff } from './actions.ts'
 import { withEdits, withoutEdits, type Text } from './rebuild.ts'
 import { sumLines, type StandingChange } from './types.ts'
@@ -55,7 +55,7 @@ function earlierUnknown({ path, writes, present }: RecordedFile): StandingChange
   const isGone = present === null
   // A delete that left the file there failed; a write that left none was a passing file.
   if (writes.every(({ deletes }) => deletes) ? !isGone : isGone && !writes[0]?.deletes) return null
-  const diff = diffContents(path, null, present ?? Buffer.alloc(0))
+  const diff = asItStands(path, present ?? Buffer.alloc(0))
   const caption = 'as it is now: its earlier content is unknown'
   const change = changeOf('edits', [{ caption, diff }], { earlierUnknown: true })
   const parts = present ? change.parts : () => Promise.resolve([])
