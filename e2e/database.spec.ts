@@ -16,6 +16,8 @@ test('PostgreSQL goes back with the files, and forward again', async ({ belay, m
   try {
     const db = await server.createDatabase('shop')
     await db.sql('CREATE TABLE orders (n int); INSERT INTO orders VALUES (1)')
+    // PostgreSQL words this check afresh when it is loaded, which must not pass for later work.
+    await db.sql("CREATE TABLE kinds (kind varchar(9) CHECK (kind IN ('a', 'b')))")
     const state = () => db.sql("SELECT count(*), to_regclass('refunds') IS NOT NULL FROM orders")
     const page = await belay.open({ '.env': `export DATABASE_URL="${db.url}" # local\r\n` })
     await belay.choose({ mode: 'full' })
@@ -89,6 +91,26 @@ test('a SQLite database that the app holds open sees its old rows again', async 
     await dialog.getByRole('button', { name: 'Restore the database' }).click()
     await expect(dialog).toBeHidden()
     expect(await sql('SELECT n FROM t')).toBe('1')
+
+    await test.step('long work shows its progress, and can be cancelled', async () => {
+      const toasts = page.getByRole('region', { name: 'Notifications' })
+      const progress = page.getByRole('progressbar', { includeHidden: true })
+      await sql('PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE')
+      await toasts.getByRole('button', { name: 'Undo' }).click()
+      await expect(progress).toHaveText('Reverting: the database')
+      await page.getByRole('button', { name: 'Cancel' }).click()
+      await expect(toasts).toContainText('The revert was stopped. Could not save prisma/dev.db')
+      await expect(progress).toBeHidden()
+
+      await page.getByRole('button', { name: 'Version history' }).click()
+      await page.getByRole('button', { name: 'Save a checkpoint…' }).click()
+      await page.keyboard.press('Enter')
+      await expect(progress).toHaveText('Saving a checkpoint: the database')
+      await dialog.getByRole('button', { name: 'Cancel' }).click()
+      await expect(toasts).toContainText(/but not the database.*It was cancelled/)
+      await sql('COMMIT')
+      expect(await sql('SELECT n FROM t')).toBe('1')
+    })
   } finally {
     app.kill()
   }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, renameSync } from 'node:fs'
 import { databaseFileOf } from '../src/main/engine/data-folder.ts'
 import { expect, gate, test, tool } from './support/test.ts'
 
@@ -120,21 +120,58 @@ test('reverts from the inspector, the keys, a toast and Activity', async ({ bela
     await expect(toasts).not.toContainText('touch quiet')
   })
 
+  const electron = await belay.app.evaluate(() => process.execPath)
+  const script = "new (require('better-sqlite3'))(process.argv[1]).exec(process.argv[2])"
+  const alter = (sql: string) =>
+    execFileSync(electron, ['-e', script, databaseFileOf(belay.data), sql], {
+      env: { ELECTRON_RUN_AS_NODE: '1' },
+    })
+
   await test.step("a list that didn't load says so, and can be tried again", async () => {
     await button('Settings').click()
     const threads = async () => (await belay.call('workspace.load')).threads
     await expect.poll(threads).toMatchObject([{ status: 'idle' }])
-    const electron = await belay.app.evaluate(() => process.execPath)
-    const script = "new (require('better-sqlite3'))(process.argv[1]).exec(process.argv[2])"
-    const alter = (sql: string) =>
-      execFileSync(electron, ['-e', script, databaseFileOf(belay.data), sql], {
-        env: { ELECTRON_RUN_AS_NODE: '1' },
-      })
     alter('ALTER TABLE edits RENAME TO mislaid')
     await page.getByRole('button', { name: /^Activity/ }).click()
     await expect(page.getByRole('main')).toContainText("The list of edits didn't load")
     alter('ALTER TABLE mislaid RENAME TO edits')
     await button('Try again').click()
     await expect(page.getByRole('list', { name: 'Edits' })).toContainText('touch quiet')
+  })
+
+  const rows = page.getByRole('list', { name: 'Edits' }).getByRole('listitem')
+  const revertOf = (text: string) =>
+    rows.filter({ hasText: text }).getByRole('button', { name: 'Revert', exact: true })
+
+  await test.step("a background command's changes are reverted only after asking", async () => {
+    const command = 'touch served && tail -f /dev/null'
+    model.on('Serve', tool('Bash', { command, run_in_background: true }))
+    await rows.first().getByRole('button', { name: 'Show' }).click()
+    await belay.turn('Serve')
+    await expect.poll(() => existsSync(belay.path('served'))).toBe(true)
+    await belay.call('restore.stopThreads', { projectId: (await belay.thread()).projectId })
+    await page.getByRole('button', { name: /^Activity/ }).click()
+    await revertOf('touch served').click()
+    await expect(page.getByRole('dialog')).toContainText('it ran in the background')
+    expect(existsSync(belay.path('served'))).toBe(true)
+    await button('Revert anyway').click()
+    await expect(toasts).toContainText('Reverted “Ran touch served')
+    expect(existsSync(belay.path('served'))).toBe(false)
+  })
+
+  await test.step('an edit that is gone, a failure and an unrecorded revert each say so', async () => {
+    alter("DELETE FROM edits WHERE object = 'touch loud'")
+    await revertOf('touch loud').click()
+    await expect(toasts).toContainText('This edit has dropped out of history')
+
+    renameSync(belay.project, `${belay.project}-moved`)
+    await revertOf('touch quiet').click()
+    await expect(toasts).toContainText(/The revert failed\. The folder .* is gone/)
+    renameSync(`${belay.project}-moved`, belay.project)
+
+    alter("CREATE TRIGGER full BEFORE INSERT ON spans BEGIN SELECT raise(FAIL, 'disk full'); END")
+    await revertOf('touch quiet').press('Enter')
+    await expect(toasts).toContainText(/changed on disk, but Belay could not record.*disk full/)
+    expect(existsSync(belay.path('quiet'))).toBe(false)
   })
 })

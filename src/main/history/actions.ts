@@ -1,5 +1,6 @@
 import type { Effect } from '../../shared/items.ts'
 import { effectOf, netChanges, sharesOf, type Share } from './attribution.ts'
+import type { Entry } from './disk/types.ts'
 import type { Folder } from './folders.ts'
 import { summaryOf, type EditRecord } from './records/edits.ts'
 import type { Services } from './services.ts'
@@ -34,9 +35,11 @@ export async function openAction(
   return edit
 }
 
+const isFile = (entry: Entry | null): boolean => entry !== null && entry.kind !== 'folder'
+
 function fillTrash({ store, trash }: Services, { edit, span, changes }: Share): void {
   const paths = changes
-    .filter(({ before, after }) => before && before.kind !== 'folder' && !after)
+    .filter(({ before, after }) => isFile(before) && !isFile(after))
     .map(({ path }) => path)
   if (paths.length === 0) return
   const by = [labelOf(edit), threadName(store, edit.threadId), span.doubt && "writer can't be told"]

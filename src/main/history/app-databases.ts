@@ -17,6 +17,9 @@ export class AppDatabases {
   #opened: Promise<D.Databases> | undefined
   /** Saved by this process, and so perhaps about to be recorded. */
   readonly #fresh = new Set<string>()
+  /** A snapshot is on disk a moment before its id is known here, so a save and a sweep never overlap. */
+  #saves = 0
+  #swept: Promise<unknown> = Promise.resolve()
 
   constructor(context: EngineContext) {
     this.#context = context
@@ -39,9 +42,22 @@ export class AppDatabases {
   async save(projectId: string, database: D.DatabaseRef, work: Work): Promise<D.DatabaseSnapshot> {
     work.onProgress({ phase: 'database', done: 0, total: null })
     const access = { ...this.#access(projectId), signal: work.signal }
-    const snapshot = await (await this.#open()).save(database, access)
-    this.#fresh.add(snapshot.id)
-    return snapshot
+    this.#saves++
+    try {
+      await this.#swept
+      const snapshot = await (await this.#open()).save(database, access)
+      this.#fresh.add(snapshot.id)
+      return snapshot
+    } finally {
+      this.#saves--
+    }
+  }
+
+  /** The digest of what a database holds now. */
+  async digest(projectId: string, database: D.DatabaseRef, work: Work): Promise<string> {
+    const present = await this.save(projectId, database, work)
+    await this.discard([present])
+    return present.digest
   }
 
   /** Saves those that belong in a checkpoint. One that fails doesn't stop the rest. */
@@ -85,7 +101,11 @@ export class AppDatabases {
     const { db } = this.#context.store
     const recorded = (): string[] =>
       db.all<{ id: string }>('SELECT id FROM database_snapshots').map(({ id }) => id)
-    await (await this.#open()).removeAllBut(() => [...recorded(), ...this.#fresh])
+    const databases = await this.#open()
+    if (this.#saves > 0) return
+    const sweeping = databases.removeAllBut(() => [...recorded(), ...this.#fresh])
+    this.#swept = Promise.allSettled([this.#swept, sweeping])
+    await sweeping
   }
 
   async close(): Promise<void> {

@@ -129,3 +129,44 @@ test('ignored files that an edit tool wrote go back; those outside are named as 
   await w.call('checkpoints.restore', { checkpointId: undo })
   expect(w.bytes()).toEqual(after)
 })
+
+test('a command keeps what it changed during a revert, and is not given the revert', async () => {
+  const w = workspace({ a: '0', doomed: 'x' })
+  const [agent, other] = [w.thread('A'), w.thread('B')]
+  await agent.say('Go')
+  const message = await other.say('Go')
+  const edit = await agent.edit('a', '1')
+  const command = await other.begin('clean', null)
+  // A revert opens its row between its safety checkpoint and its first write.
+  const { edits } = w.engine.history.services
+  const open = edits.open.bind(edits)
+  edits.open = (row) => (w.write({ doomed: null }), open(row))
+  await w.revert(edit)
+  expect(await command.end()).toMatchObject({ files: 1 })
+  expect(w.owners(await w.preview(message))).toEqual({
+    doomed: ['thread', 'changed while clean ran'],
+  })
+})
+
+test('a command is not given the work of a project inside its own', async () => {
+  const w = workspace({ own: '0', 'inner/edited': '0', 'inner/built': '0' })
+  const [outer, inner] = [w.thread('Outer'), w.thread('Inner', 'inner')]
+  const message = await outer.say('Go')
+  await inner.say('Go')
+  const tests = await outer.begin('test', null)
+  const edit = await inner.edit('inner/edited', '1')
+  w.write({ own: '1' })
+  await tests.end()
+  const wait = await outer.begin('wait', null)
+  await w.revert(edit)
+  expect(await wait.end()).toBeNull()
+  await w.revert(edit, false)
+  const lint = await outer.begin('lint', null)
+  await inner.run('make', { 'inner/built': '1' })
+  await lint.end()
+  expect(w.owners(await w.preview(message))).toEqual({
+    own: ['thread', 'changed while test ran'],
+    'inner/edited': ['others', 'changed outside this thread'],
+    'inner/built': ['unsure', "writer can't be told: changed while lint ran"],
+  })
+})

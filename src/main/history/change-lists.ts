@@ -39,6 +39,13 @@ export class ChangeLists {
     return list
   }
 
+  /** Drops the lists that hold a snapshot. Views load theirs again when history changes. */
+  release(projectId: string): void {
+    for (const [listId, list] of this.#lists) {
+      if (list.projectId === projectId && list.needs) this.#lists.delete(listId)
+    }
+  }
+
   snapshotsNeeded(projectId: string): SnapshotId[] {
     return [...this.#lists.values()].flatMap((list) =>
       list.projectId === projectId && list.needs ? [list.needs] : [],

@@ -22,11 +22,11 @@ export class Folder {
   readonly #parts: Parts
   #turn: Promise<unknown> = Promise.resolve()
 
-  constructor(parts: Parts, projectId: string, disk: FolderStore) {
+  constructor(parts: Parts, projectId: string, disk: FolderStore, timeline: Timeline) {
     this.#parts = parts
     this.projectId = projectId
     this.disk = disk
-    this.timeline = new Timeline(parts.store, parts)
+    this.timeline = timeline
   }
 
   /** Brings what is covered up to date with the project's settings and `.env` files. */
@@ -82,6 +82,7 @@ type Parts = EngineContext & Records & { databases: AppDatabases }
 export class Folders {
   readonly #parts: Parts
   readonly #open = new Map<string, Promise<Folder>>()
+  readonly #timelines = new Map<string, Timeline>()
 
   constructor(parts: Parts) {
     this.#parts = parts
@@ -109,6 +110,7 @@ export class Folders {
   async destroy(projectId: string): Promise<void> {
     const opening = this.#open.get(projectId)
     this.#open.delete(projectId)
+    this.#timelines.delete(projectId)
     await (await opening)?.disk.close()
     await rm(this.#storeDir(projectId), { recursive: true, force: true })
   }
@@ -131,7 +133,9 @@ export class Folders {
       env: await environment(),
       skip: [dataFolder],
     })
-    const folder = new Folder(this.#parts, projectId, disk)
+    const timeline = new Timeline(store, this.#parts, () => [...this.#timelines.values()])
+    this.#timelines.set(projectId, timeline)
+    const folder = new Folder(this.#parts, projectId, disk, timeline)
     await folder.cover()
     return folder
   }

@@ -3,7 +3,7 @@ import type { historyCalls } from '../../shared/contract/history.ts'
 import { netChanges, sharesOf } from './attribution.ts'
 import { planRestore, type RestorePlan } from './going-back/preview.ts'
 import { restore, restoreAll } from './going-back/restore.ts'
-import { setReverted, step } from './going-back/undo.ts'
+import { setReverted, stepper } from './going-back/undo.ts'
 import { summaryOf } from './records/edits.ts'
 import { saveCheckpoint } from './saving.ts'
 import type { Services } from './services.ts'
@@ -16,6 +16,7 @@ export function historyHandlers(services: Services, upkeep: Upkeep): Handlers<ty
   const { store, events, threads, works, folders, lists, databases } = services
   const { checkpoints, edits, spans } = services
   const previews = new Map<string, RestorePlan>()
+  const step = stepper(services)
 
   return {
     'checkpoints.save': ({ projectId, name, workId }) =>
@@ -38,7 +39,11 @@ export function historyHandlers(services: Services, upkeep: Upkeep): Handlers<ty
         const folder = await folders.covered(projectId)
         return folder.exclusively(async () => {
           const after = to?.snapshot ?? (await folder.snapshot(work)).id
-          return lists.show(projectId, await folder.disk.changes({ before, after }), after)
+          return lists.show(
+            projectId,
+            await folder.disk.changes({ before, after }),
+            to ? undefined : after,
+          )
         })
       }),
     'checkpoints.restore': ({ workId, ...input }) =>
@@ -92,8 +97,7 @@ export function historyHandlers(services: Services, upkeep: Upkeep): Handlers<ty
     },
     'edits.setReverted': (input) =>
       works.run({ label: 'Reverting' }, (work) => setReverted(services, input, work)),
-    'edits.step': (input) =>
-      works.run({ label: 'Reverting' }, (work) => step(services, input, work)),
+    'edits.step': (input) => works.run({ label: 'Reverting' }, (work) => step(input, work)),
 
     'trash.list': ({ projectId }) =>
       works.run({ label: 'Reading the Trash' }, (work) => listTrash(services, projectId, work)),

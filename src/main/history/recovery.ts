@@ -16,10 +16,9 @@ async function finishDatabases(services: Services, edit: EditRecord, work: Work)
   for (const wanted of edit.intent?.databases ?? []) {
     const { key, label } = wanted.database
     try {
-      const present = await databases.save(projectId, wanted.database, work)
-      await databases.discard([present])
-      if (present.digest !== wanted.digest) {
-        if (present.digest !== safety.find(({ database }) => database.key === key)?.digest) {
+      const present = await databases.digest(projectId, wanted.database, work)
+      if (present !== wanted.digest) {
+        if (present !== safety.find(({ database }) => database.key === key)?.digest) {
           throw new Error(
             `${label} has changed since, so it was left as it is. Version history has it from before the restore.`,
           )

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { DAY_MS } from './retention.ts'
 import { workspace } from './testing/workspace.ts'
 
@@ -59,6 +59,7 @@ test('deleting a thread frees its space, but not safety checkpoints, the Trash o
   const { undo } = await w.revert(await agent.edit('a', 'reverted'))
   await agent.run('make', { big: randomBytes(1_000_000) })
   await agent.finish()
+  await w.call('checkpoints.compare', { fromId: message.mark.id })
   w.write({ big: null })
   expect((await w.call('history.size')).files).toBeGreaterThan(1_000_000)
 
@@ -87,4 +88,29 @@ test('a removed project is purged after its days, once its safety checkpoints ha
   expect(w.events).toContainEqual({ name: 'project.deleted', payload: { projectId: w.projectId } })
   expect(existsSync(join(w.dataFolder, 'checkpoints', w.projectId))).toBe(false)
   expect(w.bytes()).toEqual({ a: '0' })
+})
+
+test('upkeep waits until Belay has been idle for some minutes', async () => {
+  const w = workspace({ big: randomBytes(300_000) })
+  const { store, history } = w.engine
+  store.settings.update({ automaticCheckpointsPerProject: 1 })
+  await w.call('checkpoints.save')
+  w.write({ big: null })
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+  history.startUpkeep()
+  await vi.advanceTimersByTimeAsync(120_000)
+  await w.call('checkpoints.save')
+  await vi.advanceTimersByTimeAsync(120_000)
+  expect(await listed(w)).toHaveLength(2)
+
+  const { promise, resolve } = Promise.withResolvers<void>()
+  const working = history.services.works.run({ label: 'Comparing' }, () => promise)
+  await vi.advanceTimersByTimeAsync(120_000)
+  expect(await listed(w)).toHaveLength(2)
+  resolve()
+  await working
+  await vi.advanceTimersByTimeAsync(180_000)
+  expect(await listed(w)).toHaveLength(1)
+  expect((await w.call('history.size')).files).toBeLessThan(100_000)
 })

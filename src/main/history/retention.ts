@@ -7,12 +7,15 @@ export const DAY_MS = 86_400_000
 const daysAgo = (days: number): number => Date.now() - days * DAY_MS
 
 /** Returns how many rows went. Named checkpoints, and the person's restores and reverts, stay. */
-export function forgetThreadRows({ store: { db } }: Services, threadId: string): number {
-  return db.transaction(
+export function forgetThreadRows({ store, lists }: Services, threadId: string): number {
+  const { db, threads } = store
+  const rows = db.transaction(
     () =>
       db.run('DELETE FROM checkpoints WHERE thread_id = ? AND name IS NULL', threadId) +
       db.run("DELETE FROM edits WHERE thread_id = ? AND kind = 'action'", threadId),
   )
+  if (rows > 0) lists.release(threads.get(threadId).projectId)
+  return rows
 }
 
 /** Lets go of all but a thread's latest database snapshots. */

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { RestoreOutcome, TrashedFile } from '../../shared/history.ts'
 import { describeChange } from './change-lists.ts'
 import type { FileChange, SnapshotId } from './disk/types.ts'
@@ -11,18 +13,19 @@ type Picked = { trashId: string; path: string }
 
 const keyOf = ({ trashId, path }: Picked): string => `${trashId} ${path}`
 
-/** Newest first, without the files that are back in the folder as they were. */
-async function readTrash(
+interface Found {
+  row: TrashedFile
+  change: FileChange
+}
+
+async function compareWith(
   { store, trash }: Services,
   folder: Folder,
-  work: Work,
-): Promise<{ found: { row: TrashedFile; change: FileChange }[]; now?: SnapshotId }> {
-  const records = trash.list(folder.projectId)
-  if (records.length === 0) return { found: [] }
+  now: SnapshotId,
+): Promise<Found[]> {
   const keptMs = store.settings.read().safetyCheckpointDays * DAY_MS
-  const now = (await folder.snapshot(work)).id
   const found = []
-  for (const { id, snapshot, paths, by, at } of records) {
+  for (const { id, snapshot, paths, by, at } of trash.list(folder.projectId)) {
     const deleted = new Set(paths)
     for (const change of await folder.disk.changes({ before: now, after: snapshot, paths })) {
       if (!deleted.has(change.path) || !change.after) continue
@@ -30,7 +33,26 @@ async function readTrash(
       found.push({ row, change })
     }
   }
-  return { found, now }
+  return found
+}
+
+/** Newest first, without the files that are back in the folder as they were. */
+async function readTrash(
+  services: Services,
+  folder: Folder,
+  work: Work,
+): Promise<{ found: Found[]; now?: SnapshotId }> {
+  const paths = services.trash.list(folder.projectId).flatMap((record) => record.paths)
+  if (paths.length === 0) return { found: [] }
+  const scanned = (await folder.snapshot(work)).id
+  const found = await compareWith(services, folder, scanned)
+  // A scan can't tell that a file is missing from a folder that is ignored by now, unless it is named.
+  const root = services.store.projects.get(folder.projectId).folder
+  const listed = new Set(found.map(({ row }) => row.path))
+  const include = paths.filter((path) => !listed.has(path) && !existsSync(join(root, path)))
+  if (include.length === 0) return { found, now: scanned }
+  const now = (await folder.snapshot({ ...work, include, quick: true })).id
+  return { found: await compareWith(services, folder, now), now }
 }
 
 export async function listTrash(

@@ -6,14 +6,19 @@ import { Button } from '../ui/Button.tsx'
 import { showToast } from '../ui/toasts.ts'
 import { Checkpoints } from './Checkpoints.tsx'
 import { NameDialog } from './NameDialog.tsx'
+import { cancelWork } from './progress.ts'
 import { Trash } from './Trash.tsx'
 import { ViewHeader } from './ViewHeader.tsx'
 import styles from './views.module.css'
 
 export function VersionsView({ projectId }: { projectId: string }): ReactElement {
-  const [saving, setSaving] = useState(false)
+  const [workId, setWorkId] = useState<string>()
   async function save(name: string | null): Promise<void> {
-    const { problems } = await call('checkpoints.save', { projectId, name: name ?? undefined })
+    const { problems } = await call('checkpoints.save', {
+      projectId,
+      workId,
+      name: name ?? undefined,
+    })
     for (const problem of problems) {
       showToast(`The files were saved, but not the database. ${problem}`, { tone: 'error' })
     }
@@ -25,7 +30,7 @@ export function VersionsView({ projectId }: { projectId: string }): ReactElement
           <Tabs.Trigger value="checkpoints">Checkpoints</Tabs.Trigger>
           <Tabs.Trigger value="trash">Trash</Tabs.Trigger>
         </Tabs.List>
-        <Button icon={BookmarkPlus} onClick={() => setSaving(true)}>
+        <Button icon={BookmarkPlus} onClick={() => setWorkId(crypto.randomUUID())}>
           Save a checkpoint…
         </Button>
       </ViewHeader>
@@ -35,12 +40,15 @@ export function VersionsView({ projectId }: { projectId: string }): ReactElement
       <Tabs.Content value="trash" tabIndex={-1} className={styles.view}>
         <Trash projectId={projectId} />
       </Tabs.Content>
-      {saving && (
+      {workId && (
         <NameDialog
           title="Save a checkpoint"
           name=""
           save={save}
-          onClose={() => setSaving(false)}
+          onClose={() => {
+            cancelWork(workId)
+            setWorkId(undefined)
+          }}
         />
       )}
     </Tabs.Root>

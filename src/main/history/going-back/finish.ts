@@ -6,26 +6,36 @@ import type { EditRecord } from '../records/edits.ts'
 import { SOLE_CLAIM } from '../records/spans.ts'
 import type { Services } from '../services.ts'
 import { whatWasWritten } from '../wording.ts'
+import type { Work } from '../works.ts'
 
 const PATHS_TOLD = 30
 
 export interface Loaded {
   labels: string[]
   problems: string[]
+  digests?: string[]
 }
 
 export async function loadDatabases(
-  { databases }: Services,
+  { databases, events }: Services,
   projectId: string,
   snapshots: DatabaseSnapshot[],
+  work: Work,
 ): Promise<Loaded> {
-  const loaded: Loaded = { labels: [], problems: [] }
+  const loaded: Required<Loaded> = { labels: [], problems: [], digests: [] }
   for (const snapshot of snapshots) {
     try {
       await databases.restore(projectId, snapshot)
       loaded.labels.push(snapshot.database.label)
     } catch (error) {
       loaded.problems.push(messageOf(error))
+      continue
+    }
+    if (snapshot.database.engine === 'sqlite') continue
+    try {
+      loaded.digests.push(await databases.digest(projectId, snapshot.database, work))
+    } catch (error) {
+      if (!work.signal.aborted) events.report('The restored database was not read back', error)
     }
   }
   return loaded
@@ -93,6 +103,8 @@ export function finishRewrite(
   const text = sentenceFor(edit, loaded)
   store.db.durably(() => {
     if (edit.latest) spans.add(edit.id, edit.latest, after, SOLE_CLAIM)
+    const { digests } = loaded
+    if (edit.intent && digests?.length) edits.setIntent(edit.id, { ...edit.intent, digests })
     edits.close(edit.id, { files: edit.named?.length ?? 0, added: 0, removed: 0 })
     for (const { editId, reverted } of marks) edits.setRevertedBy(editId, reverted ? edit.id : null)
   })

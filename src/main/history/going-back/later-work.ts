@@ -1,8 +1,12 @@
 import type { LaterWork } from '../../../shared/history.ts'
+import type { DatabaseSnapshot } from '../../databases/types.ts'
 import type { Store } from '../../store/index.ts'
 import { sameEntry, type Touch } from '../attribution.ts'
 import type { Entry, FileChange, FolderStore, SnapshotId } from '../disk/types.ts'
+import type { EditRecord } from '../records/edits.ts'
+import type { Services } from '../services.ts'
 import { labelOf, threadName } from '../wording.ts'
+import type { Work } from '../works.ts'
 import { follow, overlap, replacementsIn, touch, type Range } from './line-ranges.ts'
 
 /** One change of a file, with every edit that may have made it. None means it was made outside. */
@@ -94,4 +98,24 @@ export async function laterWorkOn(
   )
   const distinct = [...new Map(named.map((work) => [work.itemId ?? work.text, work])).values()]
   return distinct.length > 0 ? distinct : [OUTSIDE]
+}
+
+/** Rows can't be merged, so a database that was used after a restore is in the way of its undo. */
+export async function databasesUsedSince(
+  { databases }: Services,
+  projectId: string,
+  restores: EditRecord[],
+  safety: DatabaseSnapshot[],
+  work: Work,
+): Promise<{ path: string; later: LaterWork[] }[]> {
+  const loaded = restores.flatMap(({ intent }) => intent?.databases ?? [])
+  const readBack = restores.flatMap(({ intent }) => intent?.digests ?? [])
+  const later = [{ ...OUTSIDE, text: 'This database has been written to since' }]
+  const used = []
+  for (const { database, digest } of safety) {
+    const wanted = loaded.find((one) => one.database.key === database.key)?.digest
+    const present = await databases.digest(projectId, database, work)
+    if (![digest, wanted, ...readBack].includes(present)) used.push({ path: database.label, later })
+  }
+  return used
 }

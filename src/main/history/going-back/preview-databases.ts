@@ -57,9 +57,8 @@ export async function offerDatabases(
     const { key, label } = snapshot.database
     let problem: string | null = null
     try {
-      const present = await databases.save(checkpoint.projectId, snapshot.database, work)
-      await databases.discard([present])
-      if (present.digest === snapshot.digest) continue
+      const present = await databases.digest(checkpoint.projectId, snapshot.database, work)
+      if (present === snapshot.digest) continue
     } catch (error) {
       if (work.signal.aborted) throw error
       problem = messageOf(error)

@@ -99,3 +99,24 @@ test('an edit that is gone, a revert that fails and one that is not recorded are
   expect(await w.restart()).toEqual([expect.stringContaining('now finished: Reverted “Edited a”')])
   expect(w.isCrossedOut(first)).toBe(true)
 })
+
+test('the undo key takes back the edit that it asked about, and nothing that Activity lacks', async () => {
+  const w = workspace({ a: '0', b: '0', c: '0' })
+  const [agent, other] = [w.thread('A'), w.thread('B')]
+  await agent.say('Go')
+  await other.say('Go')
+  const undo = (confirmed = false) =>
+    w.call('edits.step', { within: { projectId: w.projectId }, direction: 'undo', confirmed })
+  const server = await agent.begin('serve', null, true)
+  w.write({ a: '1' })
+  await server.end()
+  expect(await undo()).toMatchObject({ outcome: 'unsure' })
+  const later = await other.edit('b', '1')
+  await undo(true)
+  expect(w.bytes()).toEqual({ a: '0', b: '1', c: '0' })
+
+  await w.revert(later)
+  await w.engine.threads.deleteThread(other.threadId)
+  expect(await undo()).toMatchObject({ outcome: 'nothing' })
+  expect(w.read('b')).toBe('0')
+})

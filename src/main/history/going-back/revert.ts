@@ -6,7 +6,7 @@ import type { Folder } from '../folders.ts'
 import type { EditRecord } from '../records/edits.ts'
 import type { Services } from '../services.ts'
 import type { Work } from '../works.ts'
-import { laterWorkOn } from './later-work.ts'
+import { databasesUsedSince, laterWorkOn } from './later-work.ts'
 import { carryOut, type Rewrite } from './rewrite.ts'
 
 const ATTEMPTS = 3
@@ -64,20 +64,23 @@ export async function reverse(
   const databases = edits.flatMap(({ kind, checkpointId }) =>
     kind === 'restore' ? checkpoints.databases(checkpointId) : [],
   )
+  const loaded = edits.flatMap(({ intent }) => intent?.databases ?? [])
+  if (databases.length < loaded.length) return { outcome: 'gone' }
+  const used = await databasesUsedSince(services, projectId, edits, databases, work)
   const threadIds = [...new Set(edits.flatMap(({ threadId }) => threadId ?? []))]
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const plan = await folder.planned(disk.planRevert(once(spansFor(shares, forwards)), work))
     const since = shares[0] ? spans.since(projectId, shares[0].span.seq - 1) : []
     const touches = touchesByPath(await sharesOf(services, disk, since))
-    if (plan.conflicts.length > 0) {
+    if (plan.conflicts.length + used.length > 0) {
       const files = await Promise.all(
         plan.conflicts.slice(0, CONFLICTS_NAMED).map(async (path) => {
           const file = { path, touches: touches.get(path) ?? [], now: plan.now.id }
           return { path, later: await laterWorkOn(store, disk, file, ownIds) }
         }),
       )
-      const [total, before] = [plan.conflicts.length, pointBefore(services, reversal)]
-      return { outcome: 'conflict', subject: object, files, total, before }
+      const [total, before] = [plan.conflicts.length + used.length, pointBefore(services, reversal)]
+      return { outcome: 'conflict', subject: object, files: [...used, ...files], total, before }
     }
     const rewrite: Rewrite = {
       ...{ kind: isRestore ? 'restore' : 'revert', verb, object, step, marks, databases },

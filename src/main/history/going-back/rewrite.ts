@@ -12,7 +12,9 @@ const SAMPLES = 20
 
 /** A restore or a revert, ready to be carried out. */
 export interface Rewrite
-  extends Pick<NewEdit, 'threadId' | 'verb' | 'object' | 'step'>, Omit<Intent, 'samples'> {
+  extends
+    Pick<NewEdit, 'threadId' | 'verb' | 'object' | 'step'>,
+    Omit<Intent, 'samples' | 'digests'> {
   kind: 'restore' | 'revert'
   /** Names its safety checkpoint, such as "Before a restore". */
   safetyLabel: string
@@ -72,6 +74,7 @@ export async function carryOut(
         folder.timeline.observe(safety.id)
         rewrite.check?.(safety)
         edit = begin(services, folder, rewrite, safety, present)
+        folder.timeline.announce(edit)
       },
     })
     if (result.outcome === 'applied') after = result.after
@@ -88,9 +91,9 @@ export async function carryOut(
   const undo = edit.checkpointId
   let problems: string[] = []
   try {
-    folder.timeline.skipTo(after.id)
+    folder.timeline.observe(after.id, { written: edit.named ?? [] })
     if (rewrite.databases.length > 0) work.onProgress({ phase: 'database', done: 0, total: null })
-    const loaded = await loadDatabases(services, projectId, rewrite.databases)
+    const loaded = await loadDatabases(services, projectId, rewrite.databases, work)
     problems = loaded.problems
     const text = finishRewrite(services, edit, after.id, loaded)
     return { outcome: 'done', text, editId: edit.id, undo, problems }

@@ -89,7 +89,9 @@ async function attempt(
       return 'outcome' in choice ? choice : reverse(services, folder, choice, work)
     })
   } catch (error) {
-    return { outcome: 'failed', cause: messageOf(error) }
+    const cause = messageOf(error)
+    if (work.signal.aborted) return { outcome: 'nothing', text: `The revert was stopped. ${cause}` }
+    return { outcome: 'failed', cause }
   }
 }
 
@@ -133,18 +135,27 @@ export async function setReverted(
   return attempt(services, projectId, choose, work)
 }
 
-export async function step(
-  services: Services,
+type Step = (
   input: { within: Within; direction: Direction; confirmed: boolean },
   work: Work,
-): Promise<RevertOutcome> {
-  const { within, direction, confirmed } = input
-  const { projectId } = 'projectId' in within ? within : services.store.threads.get(within.threadId)
-  const choose = (): Reversal | RevertOutcome => {
-    const edit = services.edits.nextStep(within, direction)
-    if (edit) return takingBack(edit, direction, confirmed)
-    const place = 'threadId' in within ? 'this thread' : 'this project'
-    return { outcome: 'nothing', text: `There is nothing to ${direction} in ${place}.` }
+) => Promise<RevertOutcome>
+
+/** The undo and redo keys. */
+export function stepper(services: Services): Step {
+  // Newer edits may arrive while the person is asked, and their yes is not for those.
+  let askedAbout = ''
+  return ({ within, direction, confirmed }, work) => {
+    const { edits, store } = services
+    const { projectId } = 'projectId' in within ? within : store.threads.get(within.threadId)
+    const choose = (): Reversal | RevertOutcome => {
+      const edit = confirmed ? edits.find(askedAbout) : edits.nextStep(within, direction)
+      if (edit?.projectId !== projectId || edit.revertedBy) {
+        const place = 'threadId' in within ? 'this thread' : 'this project'
+        return { outcome: 'nothing', text: `There is nothing to ${direction} in ${place}.` }
+      }
+      askedAbout = edit.id
+      return takingBack(edit, direction, confirmed)
+    }
+    return attempt(services, projectId, choose, work)
   }
-  return attempt(services, projectId, choose, work)
 }

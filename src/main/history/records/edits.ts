@@ -10,6 +10,8 @@ export interface Intent {
   /** The edits to cross out, or to stop crossing out. */
   marks: { editId: string; reverted: boolean }[]
   databases: DatabaseSnapshot[]
+  /** Once they are loaded, their digests: a server may word a schema afresh as it loads it. */
+  digests?: string[]
   /** The threads whose work it touches. */
   threadIds: string[]
   /** A few of the files, with the blob that each is to hold; null for one that is to go. */
@@ -52,6 +54,10 @@ type JsonColumn = 'named' | 'outside' | 'intent'
 type Row = Omit<EditRecord, JsonColumn | 'seen'> & Record<JsonColumn, string> & { seen: number }
 
 const AGENT_EDIT = "kind = 'action' AND files > 0"
+/** An agent's edit, or a revert of one that is still listed. Not a restore, nor a discard. */
+const SHOWN_IN_ACTIVITY = `(kind = 'action' OR EXISTS (
+  SELECT 1 FROM json_each(edits.intent, '$.marks') AS mark
+  JOIN edits AS marked ON marked.id = mark.value ->> 'editId' WHERE marked.kind = 'action'))`
 
 export function summaryOf(record: EditRecord): Edit {
   const { id, projectId, threadId, itemId, agentId, verb, object, at, doubt, seen } = record
@@ -87,6 +93,10 @@ export class EditRecords {
 
   reach(id: string, snapshot: SnapshotId): void {
     this.#db.run('UPDATE edits SET latest = ? WHERE id = ?', snapshot, id)
+  }
+
+  setIntent(id: string, intent: Intent): void {
+    this.#db.run('UPDATE edits SET intent = ? WHERE id = ?', JSON.stringify(intent), id)
   }
 
   close(id: string, { files, added, removed }: Effect, doubt: string | null = null): void {
@@ -149,11 +159,10 @@ export class EditRecords {
     within: { threadId: string } | { projectId: string },
     direction: 'undo' | 'redo',
   ): EditRecord | undefined {
-    // Activity doesn't show restores, so its keys don't reach them.
     const [scope, id] =
       'threadId' in within
         ? ['thread_id = ?', within.threadId]
-        : ["project_id = ? AND kind != 'restore'", within.projectId]
+        : [`project_id = ? AND ${SHOWN_IN_ACTIVITY}`, within.projectId]
     const steps = `${scope} AND ordinal IS NOT NULL AND (files > 0 OR kind != 'action')`
     const last = (where: string): EditRecord | undefined =>
       this.#select(`${steps} AND ${where} ORDER BY ordinal DESC LIMIT 1`, id)[0]

@@ -41,7 +41,9 @@ export function workspace(files: Files = {}) {
     return output.parse(await handler(schema.parse({ projectId, ...input })))
   }
 
-  function thread(title: string) {
+  /** With `subfolder`, the thread belongs to a project there. Its paths still start at the top. */
+  function thread(title: string, subfolder = '') {
+    const projectId = engine.store.projects.ensure(join(folder, subfolder)).id
     const threadId = engine.store.threads.create(projectId, 'claude', DEFAULT_CHOICES)
     engine.store.threads.rename(threadId, title)
     const model = () => engine.threads.runner(threadId).thread
