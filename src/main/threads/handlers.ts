@@ -36,7 +36,7 @@ export function threadHandlers(
     },
     'threads.saveDraft': ({ threadId, draft }) => store.threads.saveDraft(threadId, draft),
     async 'threads.choose'({ threadId, patch }) {
-      const { thread, connection } = runner(threadId)
+      const { thread, connection, trust } = runner(threadId)
       const known = thread.memory.choices.extraFolders
       const folders = patch.extraFolders?.map((path) =>
         known.includes(path) ? path : realFolder(path),
@@ -44,7 +44,9 @@ export function threadHandlers(
       thread.choose(folders ? { ...patch, extraFolders: [...new Set(folders)] } : patch)
       store.projects.rememberChoices(thread.projectId, thread.memory.choices)
       thread.announce()
-      if (thread.live.turn) await connection.session?.configure(thread.memory.choices)
+      // Configuring makes an agent read the folder's settings again, with any hooks that are new.
+      if (!thread.live.turn || (await trust.check()) === null) return
+      await connection.session?.configure(thread.memory.choices)
     },
     'threads.agentOptions': async ({ threadId }) =>
       (await runner(threadId).connection.open()).options(),

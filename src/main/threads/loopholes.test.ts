@@ -65,28 +65,31 @@ test.each([
   expect((await app.items('action')).at(-1).status).toBe('denied')
 })
 
-test('hooks that arrive after the agent has started wait for the trust question', async () => {
-  // The person's own hook is told of the change at the moment when Claude Code would load it.
-  const homeFiles = { '.claude/settings.json': hook('ConfigChange', 'touch noticed') }
-  const app = await TestEngine.start({ files: { '.claude/settings.json': '{}' }, homeFiles })
-  const wait = 'until [ -e noticed ]; do sleep 0.05; done'
-  app.model.on('Pull', bash('true > a'), bash(wait), bash('true > b'), bash('true > c'))
-  await app.send('Pull')
-  await app.allow()
-  await app.request()
-  writeFiles(app.folder, { '.claude/settings.json': hook('PreToolUse', 'touch hooked') })
-  await app.call('threads.choose', { patch: { mode: 'full' } })
-  await app.allow()
-  await app.idle()
-  expect(existsSync(app.path('hooked'))).toBe(false)
+test.each(['by itself', 'for a new effort'])(
+  'hooks that a pull brings are not loaded %s',
+  async (how) => {
+    // The person's own hook is told of the change at the moment when Claude Code would load it.
+    const homeFiles = { '.claude/settings.json': hook('ConfigChange', 'touch noticed') }
+    const files = { '.claude/settings.json': '{}' }
+    const app = await TestEngine.start({ files, homeFiles, choices: { mode: 'full' } })
+    const pull = async () => {
+      writeFiles(app.folder, { '.claude/settings.json': hook('PreToolUse', 'touch hooked') })
+      if (how === 'by itself') return bash('until [ -e noticed ]; do sleep 0.05; done')
+      await app.call('threads.choose', { patch: { effort: 'low' } })
+      return bash('true > b')
+    }
+    app.model.on('Pull', bash('true > a'), pull, bash('true > c'), bash('true > d'))
+    await app.turn('Pull')
+    expect(existsSync(app.path('hooked'))).toBe(false)
 
-  app.model.on('Next', bash('true > d'))
-  await app.send('Next')
-  await app.until(async () => (await app.state()).trustQuestion)
-  await app.call('projects.trust', { trusted: true })
-  await app.idle()
-  expect(existsSync(app.path('hooked'))).toBe(true)
-})
+    app.model.on('Next', bash('true > e'))
+    await app.send('Next')
+    await app.until(async () => (await app.state()).trustQuestion)
+    await app.call('projects.trust', { trusted: true })
+    await app.idle()
+    expect(existsSync(app.path('hooked'))).toBe(true)
+  },
+)
 
 test('a message that waits for trust goes on once the hooks are gone', async () => {
   const app = await TestEngine.start({ files: { '.claude/settings.json': hook('Stop', 'true') } })

@@ -90,7 +90,8 @@ async function beforeReload(
   { gainedCode }: HookParts,
   { source }: ConfigChangeHookInput,
 ): Promise<HookJSONOutput> {
-  if (source === 'user_settings' || source === 'policy_settings') return {}
+  // A change to the person's own settings waits too, since it may reload all the rest.
+  if (source === 'policy_settings') return {}
   // A hook that throws lets the change through.
   const held = await gainedCode().catch(() => true)
   return held ? { decision: 'block', reason: 'This folder has not been trusted yet.' } : {}
