@@ -104,11 +104,11 @@ test('upkeep waits until Belay has been idle for some minutes', async () => {
   await vi.advanceTimersByTimeAsync(120_000)
   expect(await listed(w)).toHaveLength(2)
 
-  const { promise, resolve } = Promise.withResolvers<void>()
+  const { promise, resolve } = Promise.withResolvers<null>()
   const working = history.services.works.run({ label: 'Comparing' }, () => promise)
   await vi.advanceTimersByTimeAsync(120_000)
   expect(await listed(w)).toHaveLength(2)
-  resolve()
+  resolve(null)
   await working
   await vi.advanceTimersByTimeAsync(180_000)
   expect(await listed(w)).toHaveLength(1)

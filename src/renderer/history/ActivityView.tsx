@@ -25,29 +25,30 @@ function EditRow(props: { edit: Edit; now: number; tabIndex: 0 | -1 }): ReactEle
   const { id, threadId, itemId, agentId, verb, object, at, certain, doubt, reverted } = edit
   const title = useWorkspace(({ threads }) => threads[threadId ?? '']?.title)
   const agent = useWorkspace(({ agentNames }) => agentNames[agentId ?? ''])
+  // A narrow window cuts the line's end, so the thread's title, which may be long, comes last.
   const facts = [
-    agent ?? 'An agent',
-    title && firstLine(title, 50),
-    !certain && `${plural(edit.files, 'file')} changed while this ran`,
     reverted && 'reverted',
+    agent ?? 'An agent',
+    !certain && `${plural(edit.files, 'file')} changed while this ran`,
+    title && firstLine(title, 50),
   ]
+  const summary = facts.filter(Boolean).join(' · ')
   const Icon = certain ? FilePen : Terminal
   return (
     <div className={styles.entry} data-reverted={reverted}>
       {!edit.seen && <span role="img" aria-label="Unseen" className={styles.dot} />}
       <Icon aria-hidden data-kind={certain ? 'edit' : 'terminal'} />
       <div className={styles.words}>
-        <p className={`truncate ${styles.title}`}>
+        <p className={`truncate ${styles.title}`} title={firstLine(object)}>
           {verb} <code>{firstLine(object)}</code>
         </p>
-        <small className="truncate">
-          {facts.filter(Boolean).join(' · ')}
+        <small className="truncate" title={summary}>
           {doubt && (
             <span className={styles.doubt} title={doubt}>
-              {' '}
-              · the writer can&apos;t be told
+              The writer can&apos;t be told ·{' '}
             </span>
           )}
+          {summary}
         </small>
       </div>
       <LineCounts {...edit} />

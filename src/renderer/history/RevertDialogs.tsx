@@ -46,7 +46,7 @@ export function ConflictDialog({ result }: PropsOf<'conflict'>): ReactElement {
   return (
     <Dialog
       title="Later work is in the way"
-      description={`Nothing was written: later work overlaps ${subject}. Take that work out first${before ? ', or restore, which takes it too' : ''}.`}
+      description={`Nothing was written: later work overlaps ${subject}. Take that work out first${before ? ', or restore and take both out' : ''}.`}
       width={560}
       footer={footer}
       onClose={closeDialog}

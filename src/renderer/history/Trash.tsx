@@ -98,7 +98,7 @@ export function Trash({ projectId }: { projectId: string }): ReactElement {
         {...value}
         note={({ change, by, at, expiresAt }) => (
           <FileNote
-            text={`${change === 'created' ? '' : 'another file is there now · '}${by} · ${formatWhen(at)} · kept until ${formatDay(expiresAt)}`}
+            text={`${change === 'created' ? '' : 'another file is there now · '}${formatWhen(at)} · kept until ${formatDay(expiresAt)} · ${by}`}
             warn={change !== 'created'}
           />
         )}

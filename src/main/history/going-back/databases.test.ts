@@ -69,3 +69,21 @@ test('MariaDB goes back when no file changed, and forward again', async () => {
   await w.call('edits.setReverted', { target: { editIds: [editId] }, reverted: true })
   expect(await state()).toBe('orders\nrefunds\n2')
 })
+
+test('a SQLite file that was deleted comes back, and one named only later is said to stay', async () => {
+  const w = workspace()
+  const open = () => new Database(join(w.folder, 'dev.sqlite'))
+  open().exec('CREATE TABLE t AS SELECT 1 AS n').close()
+  const agent = w.thread('A')
+  const unnamed = await agent.say('Set up')
+  await agent.edit('.env', 'DATABASE_URL=file:./dev.sqlite\n')
+  const named = await agent.say('Reset')
+  await agent.run('rm dev.sqlite', { 'dev.sqlite': null })
+  expect((await w.preview(unnamed)).notes).toEqual([
+    expect.stringContaining("stays as it is. It was not saved as the app's database then."),
+  ])
+  await w.confirm(await w.preview(named))
+  const db = open()
+  expect(db.prepare('SELECT n FROM t').pluck().all()).toEqual([1])
+  db.close()
+})

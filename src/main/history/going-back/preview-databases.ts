@@ -23,7 +23,7 @@ function whyMissing(services: Services, checkpoint: CheckpointRecord, ref: Datab
   }
   return checkpoint.kind === 'action'
     ? 'It is saved before each message, not before each action.'
-    : 'This checkpoint has no copy of it.'
+    : "It was not saved as the app's database then."
 }
 
 /** A sentence for each of the app's databases that a restore of this checkpoint leaves alone. */
