@@ -27,11 +27,12 @@ test("an MCP server's tools are drawn by kind, with captions, statuses and a tim
     far('edit', { path: 'other.txt', old_string: 'old', new_string: 'new' }),
     far('write', { path: 'unseen.txt', content: 'x\n' }),
     far('write', { path: 'fresh.txt', content: 'x\n' }, 'Created fresh.txt'),
+    far('write', { path: belay.path('near.txt'), content: 'after\n', onDisk: true }),
     far('execute', { code: 'print(6 * 7)', language: 'python' }, 'forty-two'),
     far('deploy', {}, '{"error":"No such app"}'),
     tool('TaskCreate', { subject: 'Ship it', description: 'Ship it' }),
   )
-  const page = await belay.open()
+  const page = await belay.open({ 'near.txt': 'before\n' })
   const conversation = conversationOf(page)
   const inspector = inspectorOf(page)
 
@@ -62,6 +63,7 @@ test("an MCP server's tools are drawn by kind, with captions, statuses and a tim
     /Edited other.txt.*the replaced fragment/s,
     /unseen.txt.*earlier version isn't known/s,
     /fresh.txt.*a new file/s,
+    /near.txt.*as it was before this action.*before.*after/s,
     /Ran code.*print\(6 \* 7\).*Result.*forty-two/s,
     /mcp__far__deploy.*error.*No such app/s,
     /Updated the to-do list.*Ship it/s,
@@ -71,7 +73,7 @@ test("an MCP server's tools are drawn by kind, with captions, statuses and a tim
   }
 
   const bars = page.getByRole('toolbar', { name: 'Timeline' }).getByRole('button')
-  await expect(bars).toHaveCount(11)
+  await expect(bars).toHaveCount(12)
   await bars.and(page.getByRole('button', { name: /failed/ })).click()
   await expect(inspector).toContainText('No such app')
   await expect(conversation.getByText('Updated the to-do list')).toBeHidden()

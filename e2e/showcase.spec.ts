@@ -102,4 +102,12 @@ test('a working day, in both themes', async ({ belay, model }, info) => {
   await expect(page.getByRole('dialog')).toContainText('changed outside this thread')
   await expect(page.getByRole('dialog')).toContainText('+0 −7')
   await picture('restore')
+
+  await page.getByRole('button', { name: 'Cancel' }).click()
+  await page.getByRole('button', { name: /What this session changed/ }).click()
+  await inspector.getByRole('tab', { name: 'Changes' }).click()
+  await inspector.getByText('Uncommitted').click()
+  await inspector.getByText('csv.ts').click()
+  await expect(inspector).toContainText('function quote')
+  await picture('changes')
 })

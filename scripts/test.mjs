@@ -1,4 +1,5 @@
 // Usage: test.mjs [unit|e2e] [arguments for the runner]. With no suite named, everything runs.
+import { runOffline } from './lib/offline.mjs'
 import { build, prepare } from './lib/prepare.mjs'
 import { inModules, main, npm, run, StepError } from './lib/run.mjs'
 import { TEST_PACKAGES } from './lib/system-packages.mjs'
@@ -8,7 +9,7 @@ const [suite, ...runnerArgs] = process.argv.slice(2)
 /** @param {string} electron */
 function unitTests(electron) {
   // better-sqlite3 needs a newer Node than the oldest that set-up supports, so use Electron's.
-  run(electron, [inModules('vitest', 'vitest.mjs'), 'run', ...runnerArgs], {
+  runOffline([electron, inModules('vitest', 'vitest.mjs'), 'run', ...runnerArgs], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
   })
 }
@@ -16,7 +17,7 @@ function unitTests(electron) {
 function endToEndTests() {
   const playwright = [inModules('@playwright', 'test', 'cli.js'), 'test', ...runnerArgs]
   if (process.platform === 'linux' && !process.env.DISPLAY) {
-    run('xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', process.execPath, ...playwright])
+    runOffline(['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24', process.execPath, ...playwright])
   } else {
     run(process.execPath, playwright)
   }

@@ -17,6 +17,8 @@ export const TEST_PACKAGES = [
   'xauth',
   'dbus-x11',
   'dunst',
+  'iproute2',
+  'procps',
   'postgresql',
   'mariadb-server-core',
   'mariadb-client',

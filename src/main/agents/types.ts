@@ -81,7 +81,7 @@ export interface AgentHost {
    * person stopped it; `cause` is then kept as a note.
    */
   wake(cause: string): Promise<boolean>
-  /** What the model should be told with its next prompt. Each note is given once. */
+  /** What the model should be told with its next prompt. Notes are given again until it has answered. */
   takeNotes(): string[]
   /** The call's `action-started` must have come first, for this and the two below. */
   authorize(call: ToolCall, signal: AbortSignal): Promise<Decision>

@@ -42,6 +42,7 @@ export async function startEngine(dataFolder: string, env: NodeJS.ProcessEnv): P
   const threads = new Threads(context, (control) => createHistory(context, control))
   const { history } = threads
   const review = createReview(history.services)
+  threads.watchActions(review.watcher)
   const changes = createChanges(history.services)
   const finder = createFinder(store)
   const fileSearch = createFileSearch()

@@ -2,7 +2,7 @@ import type { Handlers } from '../../shared/contract/define.ts'
 import type { reviewCalls } from '../../shared/contract/review.ts'
 import { DAY_MS } from '../history/retention.ts'
 import type { Services } from '../history/services.ts'
-import { watchActions } from '../threads/services.ts'
+import type { ActionWatcher } from '../threads/services.ts'
 import { WorkerClient } from '../workers/client.ts'
 import { setPutBack, type Parts } from './instructions/put-back.ts'
 import { ChangeRecords } from './instructions/records.ts'
@@ -14,8 +14,8 @@ import { ThreadReviews } from './thread-reviews.ts'
 
 export interface Review {
   handlers: Handlers<typeof reviewCalls>
-  /** For other features that show a thread's changes. */
-  threads: Pick<ThreadReviews, 'changesOf' | 'diffOf'>
+  /** Has to be told of each action that may write. */
+  watcher: ActionWatcher
   close(): Promise<void>
 }
 
@@ -26,7 +26,6 @@ function watchInstructions(services: Services): Parts {
   const records = new ChangeRecords(store.db)
   const watcher = new InstructionWatcher(services, worker, records)
   records.forgetPutBackBefore(Date.now() - store.settings.read().safetyCheckpointDays * DAY_MS)
-  watchActions(services, watcher)
   void watcher.recover()
   events.subscribe(({ name }) => {
     // A restore or a revert may have taken a waiting change out, or brought one back.
@@ -39,7 +38,7 @@ export function createReview(services: Services): Review {
   const threads = new ThreadReviews(services)
   const instructions = watchInstructions(services)
   return {
-    threads,
+    watcher: instructions.watcher,
     handlers: {
       'review.thread': ({ threadId, limit }) => threads.changesOf(threadId, limit),
       'review.diff': ({ threadId, path }) => threads.diffOf(threadId, path),

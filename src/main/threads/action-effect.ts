@@ -2,7 +2,6 @@ import type { FileDiff } from '../../shared/diff.ts'
 import type { ToolCall } from '../agents/types.ts'
 import { readForDiff } from '../review/differ.ts'
 import type { OpenAction, OpenActions } from './open-actions.ts'
-import { actionWatchers } from './services.ts'
 import type { ThreadModel } from './thread-model.ts'
 
 /** Undefined for a file that can't be diffed, whose action keeps showing the call itself. */
@@ -17,9 +16,10 @@ export async function beginEffect(
   call: ToolCall,
   signal: AbortSignal,
 ): Promise<void> {
-  const { history, differ, events } = thread.services
+  const { history, differ, events, watchers } = thread.services
   const paths = call.intent.type === 'edit' ? call.intent.paths : null
-  const file = paths?.length === 1 ? paths[0] : undefined
+  // Another server's edit tool may write anywhere, but the file that it names is worth a look too.
+  const file = paths?.length === 1 ? paths[0] : call.edit?.path
   const start = {
     projectId: thread.projectId,
     threadId: thread.id,
@@ -27,7 +27,6 @@ export async function beginEffect(
     action: thread.transcript.get(action.itemId, 'action'),
     paths,
   }
-  const watchers = actionWatchers(thread.services)
   const line = call.body.type === 'terminal' ? call.body : null
   const watching = Promise.all(watchers.map((watcher) => watcher.before(start, line)))
   const saving = history.beforeAction(start, signal)

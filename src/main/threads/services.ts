@@ -8,6 +8,8 @@ export interface ThreadServices extends EngineContext {
   history: ThreadHistory
   holds: FolderHolds
   differ: Differ
+  /** They are built on history, which is built with the threads, so they join afterwards. */
+  watchers: ActionWatcher[]
   isOnScreen: (threadId: string) => boolean
 }
 
@@ -15,14 +17,4 @@ export interface ThreadServices extends EngineContext {
 export interface ActionWatcher {
   before(start: ActionStart, line: { command: string; cwd: string } | null): Promise<void>
   after(actionId: string): Promise<void>
-}
-
-// Watchers are built on history, which is built with the threads, so they can only join afterwards.
-const watchers = new WeakMap<EngineContext['store'], ActionWatcher[]>()
-
-export const actionWatchers = ({ store }: EngineContext): ActionWatcher[] =>
-  watchers.get(store) ?? []
-
-export function watchActions(context: EngineContext, watcher: ActionWatcher): void {
-  watchers.set(context.store, [...actionWatchers(context), watcher])
 }

@@ -8,7 +8,7 @@ import { createDiffer } from '../review/differ.ts'
 import { FolderHolds } from './folder-holds.ts'
 import { recoverThreads } from './recovery.ts'
 import { Runner } from './runner.ts'
-import type { ThreadServices } from './services.ts'
+import type { ActionWatcher, ThreadServices } from './services.ts'
 import { ThreadModel } from './thread-model.ts'
 
 /** All threads. Each gets its runner when it is first used. */
@@ -26,8 +26,13 @@ export class Threads<History extends ThreadHistory = ThreadHistory> implements T
       history: this.history,
       holds: new FolderHolds(),
       differ: createDiffer(),
+      watchers: [],
       isOnScreen: (threadId) => threadId === this.#onScreen,
     }
+  }
+
+  watchActions(watcher: ActionWatcher): void {
+    this.#services.watchers.push(watcher)
   }
 
   recover(): void {

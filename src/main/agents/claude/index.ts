@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
+import { homeOf } from '../../projects/home.ts'
 import { findProgram, type Program } from '../process/find-program.ts'
 import type { Agent } from '../types.ts'
 import { instructionPlaces } from './instruction-places.ts'
-import { homeOf } from './settings.ts'
 import { codeThatWouldRun } from './trust.ts'
 
 const INSTALL_FOLDERS = ['~/.local/bin', '~/.claude/local']

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path'
+import { homeOf } from '../../projects/home.ts'
 import type { Environment, InstructionPlace } from '../types.ts'
-import { homeOf } from './settings.ts'
 
 const MEMORY = ['CLAUDE.md', 'CLAUDE.local.md']
 const IN_CONFIG = [

@@ -1,13 +1,11 @@
 import { readFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { join, relative, resolve, sep } from 'node:path'
 import { z } from 'zod'
+import { homeOf } from '../../projects/home.ts'
 import type { Grant } from '../../../shared/approvals.ts'
 import { isInside } from '../../projects/paths.ts'
 import type { Environment, StartOptions } from '../types.ts'
 import { grantsFromRules } from './rules.ts'
-
-export const homeOf = (env: Environment): string => env.HOME ?? env.USERPROFILE ?? homedir()
 
 const settingsFile = z.object({
   permissions: z.object({ allow: z.array(z.string()).optional() }).optional(),

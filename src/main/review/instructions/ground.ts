@@ -4,7 +4,7 @@ import type { Environment } from '../../agents/types.ts'
 import { isInstructionFile } from '../../approvals/instruction-files.ts'
 import { realPath } from '../../approvals/real-path.ts'
 import { displayPath, isInside } from '../../projects/paths.ts'
-import { homeOf } from '../home.ts'
+import { homeOf } from '../../projects/home.ts'
 import type { Ground } from './finder.ts'
 
 /** One agent can rewrite another's instructions, even one that Belay doesn't run. */
