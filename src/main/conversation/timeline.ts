@@ -7,13 +7,28 @@ export interface Entry extends Pick<ActionItem, 'id' | 'kind' | 'status' | 'turn
   durationMs: number
 }
 
+/** Whether all of an action's time, if it has no start, was spent waiting for the person. */
+const ONLY_WAITED = `data ->> 'status' IN ('denied', 'stopped') OR data ->> 'kind' IN ('question', 'plan')`
+
+/** How long a subtask's steps waited. Several cards can be up at once, and that time counts once. */
+const STEPS_WAITED = `
+  SELECT total(max(0, until - max(since, coalesce(covered, 0)))) FROM (
+    SELECT since, until,
+      max(until) OVER (ORDER BY since ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS covered
+    FROM (
+      SELECT data ->> 'at' AS since, coalesce(data ->> 'startedAt', data ->> 'endedAt') AS until
+      FROM items WHERE thread_id = own.thread_id AND parent_id = own.id AND type = 'action'
+        AND iif(data ->> 'startedAt', data ->> 'allowedBy' = 'person', ${ONLY_WAITED})))`
+
 // Background work would dwarf all else, and the agent wasn't waiting for it.
 const ENTRIES = `
   SELECT id, position, unfinished, data ->> 'kind' AS kind, data ->> 'status' AS status,
     data ->> 'turnId' AS turnId, trim((data ->> 'verb') || ' ' || substr(row_text, 1, 80)) AS label,
-    iif(data ->> 'background', 0,
-      coalesce((data ->> 'endedAt') - coalesce(data ->> 'startedAt', data ->> 'at'), 0)) AS durationMs
-  FROM items WHERE thread_id = ? AND parent_id = '' AND position >= ? AND type = 'action'
+    iif(data ->> 'background' OR (data ->> 'startedAt' IS NULL AND (${ONLY_WAITED})), 0,
+      max(0, coalesce((data ->> 'endedAt') - coalesce(data ->> 'startedAt', data ->> 'at'), 0)
+        - iif(data ->> 'childCount', (${STEPS_WAITED}), 0))) AS durationMs
+  FROM items AS own
+  WHERE thread_id = ? AND parent_id = '' AND position >= ? AND type = 'action'
   ORDER BY position`
 
 function merge(run: [Entry, ...Entry[]], previous: Entry | undefined): Segment {
