@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Page } from '@playwright/test'
+import { inspectorOf } from './support/conversation.ts'
 import { expect, gate, proposePlan, say, test, tool } from './support/test.ts'
 
 const cards = (page: Page) => page.locator('[data-request-id]')
@@ -135,10 +136,32 @@ test('approval cards show what would happen, and only a deliberate answer counts
     model.on('Sweep', bash('touch swept'))
     await belay.send('Delegate')
     await expect(cards(page)).toContainText('Asked by a subagent: Tidy up')
+    await button(page, 'Add a reason').click()
+    await page.keyboard.type('Not the whole floor')
+    await page.keyboard.press('Escape')
     await page.keyboard.press('Escape')
     await belay.idle()
     await expect(cards(page)).toHaveCount(0)
     expect(made('swept')).toBe(false)
+    await expect(belay.messageBox).toHaveValue('Not the whole floor')
+  })
+
+  await test.step('a tool with no command or diff shows its whole call', async () => {
+    const input = { url: `${model.url}/prices`, prompt: 'List them' }
+    model.on('Fetch', tool('WebFetch', input))
+    await belay.choose({ mode: 'ask' })
+    await belay.send('Fetch')
+    await expect(cards(page).locator('pre')).toContainText('WebFetch {')
+    await expect(cards(page).locator('pre')).toContainText('"prompt": "List them"')
+    await expect(cards(page).locator('pre')).toHaveCSS('white-space', 'pre-wrap')
+    await button(page, 'Deny').click()
+    await belay.idle()
+  })
+
+  await test.step('the timeline gives no time to what only waited', async () => {
+    const { id: threadId } = await belay.thread()
+    const bars = await belay.call('actions.timeline', { threadId, segments: 60 })
+    expect(bars.at(-1)).toMatchObject({ kind: 'web', durationMs: 0 })
   })
 })
 
@@ -207,14 +230,37 @@ test('questions and plans are answered from their cards', async ({ belay, model 
     expect(model.requests.at(-2)?.latest).toContain('1. Back up')
     expect(belay.read('done.txt')).toBe('done')
     await expect(mode).toHaveText('Accept edits')
+    await expect(belay.messageBox).toHaveValue('')
+  })
+
+  await test.step('the inspector has the plan as it was approved', async () => {
+    await page
+      .getByRole('button', { name: /^Proposed a plan/ })
+      .last()
+      .click()
+    await expect(inspectorOf(page).getByRole('listitem')).toHaveText(['Back up', 'Copy'])
   })
 
   await test.step('"Approve, ask for edits" asks', async () => {
     const write = tool('Write', { file_path: belay.path('next.txt'), content: 'next' })
     model.on('the rest', tool('ExitPlanMode', {}), write)
     await belay.send('/plan the rest')
+    await page.getByLabel('Feedback on the plan').fill('Mind the dates')
     await button(page, 'Approve, ask for edits').click()
+    await expect(belay.messageBox).toHaveValue('Mind the dates')
     await expect(cards(page).getByRole('figure', { name: 'Changes to next.txt' })).toBeVisible()
     await expect(mode).toHaveText('Auto')
+    await button(page, 'Deny').click()
+    await belay.idle()
+  })
+
+  await test.step('an edited plan outlives the app', async () => {
+    model.on('once more', tool('ExitPlanMode', {}))
+    await belay.send('/plan once more')
+    await button(page, 'Edit').click()
+    await cards(page).getByLabel('Plan', { exact: true }).fill('# My own plan')
+    await belay.quit()
+    await belay.launch({ folder: null })
+    await expect(belay.messageBox).toHaveValue('# My own plan')
   })
 })

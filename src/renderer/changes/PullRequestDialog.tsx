@@ -1,11 +1,11 @@
 import { useCallback, type ReactElement } from 'react'
-import { create } from 'zustand'
 import { branchLabel, type RepositoryState } from '../../shared/changes.ts'
 import { call } from '../bridge.ts'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
+import { createKept } from '../ui/storage.ts'
 import { attempt } from '../ui/toasts.ts'
 import { useLoad } from '../ui/use-load.ts'
 import styles from './Changes.module.css'
@@ -18,8 +18,8 @@ interface Wording {
   draft: boolean
 }
 
-/** What the person has typed for each project and branch, kept if the dialog closes. */
-const useTyped = create<Record<string, Wording | undefined>>(() => ({}))
+/** What the person has typed for each project and branch, until its pull request is opened. */
+const useTyped = createKept<Record<string, Wording | undefined>>('pull-request-text', {})
 
 function Fields(props: { wording: Wording; onChange: (next: Wording) => void }): ReactElement {
   const { wording, onChange } = props

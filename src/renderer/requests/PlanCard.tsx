@@ -19,14 +19,19 @@ async function savePlan(projectId: string, text: string): Promise<void> {
 }
 
 export function PlanCard({ request }: { request: RequestOf<'plan'> }): ReactElement {
-  const { agentName, projectId } = useThread()
+  const { agentName, projectId, compose } = useThread()
   const answer = useAnswer(request.id)
   const [draft, change] = useCardDraft(request.id)
   const editor = useRef<HTMLTextAreaElement>(null)
   const plan = draft.plan ?? request.plan
   const edited = plan !== request.plan
 
-  const approve = (edits: 'accept' | 'ask'): void => answer({ type: 'approve-plan', edits, plan })
+  const approve = (edits: 'accept' | 'ask'): void => {
+    answer({ type: 'approve-plan', edits, plan })
+    if (!draft.reason?.trim()) return
+    compose({ text: draft.reason, images: [] })
+    showToast('Feedback does not go with an approval. Yours is in the message box.')
+  }
   const keepPlanning = (): void => {
     const parts = [draft.reason?.trim(), edited && `I edited the plan to this:\n\n${plan}`]
     answer({ type: 'deny', reason: parts.filter(Boolean).join('\n\n') })

@@ -1,3 +1,4 @@
+import { useThread } from '../thread/context.ts'
 import { createKept } from '../ui/storage.ts'
 
 export interface Reply {
@@ -16,16 +17,27 @@ export interface CardDraft {
 
 const UNTOUCHED: CardDraft = { reason: null, plan: null, editingPlan: false, replies: [] }
 
-// Requests end with the app, so their drafts need only outlive a reload.
-const useCardDrafts = createKept<Record<string, CardDraft>>('card-drafts', {}, sessionStorage)
+/** By request. `answered` holds while the answer is on its way. */
+export const useCardDrafts = createKept<
+  Record<string, CardDraft & { threadId: string; answered?: boolean }>
+>('card-drafts', {})
+
+export const typedIn = ({ reason, plan, replies }: CardDraft): string =>
+  [reason, plan, ...replies.map(({ other }) => other)].filter((text) => text?.trim()).join('\n\n')
 
 export function useCardDraft(requestId: string): [CardDraft, (patch: Partial<CardDraft>) => void] {
+  const { threadId } = useThread()
   const draft = useCardDrafts((drafts) => drafts[requestId] ?? UNTOUCHED)
   const change = (patch: Partial<CardDraft>): void =>
     useCardDrafts.setState((drafts) => ({
-      [requestId]: { ...UNTOUCHED, ...drafts[requestId], ...patch },
+      [requestId]: { ...UNTOUCHED, ...drafts[requestId], ...patch, threadId },
     }))
   return [draft, change]
+}
+
+export function markAnswered(requestId: string, answered: boolean): void {
+  const draft = useCardDrafts.getState()[requestId]
+  if (draft) useCardDrafts.setState({ [requestId]: { ...draft, answered } })
 }
 
 export function forgetCardDraft(requestId: string): void {

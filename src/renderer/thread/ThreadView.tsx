@@ -5,6 +5,7 @@ import { focusMessageBox } from '../composer/focus.ts'
 import { Conversation } from '../conversation/Conversation.tsx'
 import { Inspector } from '../inspector/Inspector.tsx'
 import { useInspector } from '../inspector/store.ts'
+import { useRescuedDrafts } from '../requests/use-rescued-drafts.ts'
 import { useFollowReview } from '../review/store.ts'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { Split } from '../ui/Split.tsx'
@@ -43,6 +44,7 @@ export function ThreadView({ threadId }: { threadId: string }): ReactElement {
 
 function Columns(): ReactElement {
   useFollowReview()
+  useRescuedDrafts()
   const open = useInspector((inspector) => inspector.open)
   const usual = Math.min(452, Math.round(window.innerWidth * 0.3))
   const inspector = (
