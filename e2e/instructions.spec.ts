@@ -27,7 +27,10 @@ test('changes to instructions wait for the person, through a crash too', async (
   const button = (name: string) => belay.page.getByRole('dialog').getByRole('button', { name })
   await belay.choose({ mode: 'full' })
   await belay.turn('Set things up')
-  await expect(waiting().getByRole('heading')).toContainText('Waiting for you 3')
+  await expect(waiting().getByRole('heading')).toContainText([
+    'Waiting for you 3',
+    'Changes to instructions',
+  ])
 
   await test.step('a new file is taken away by keyboard, and that is undone', async () => {
     await belay.page.keyboard.press('ControlOrMeta+J')

@@ -15,7 +15,7 @@ import { useNow } from '../ui/use-now.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import styles from './instructions.module.css'
 import { openInstructionChange, useInstructions } from './store.ts'
-import { nameOf, takenBack, VERBS } from './wording.ts'
+import { nameOf, takenBack, UNDOABLE, VERBS } from './wording.ts'
 
 const close = (): void => openInstructionChange(null)
 
@@ -112,10 +112,7 @@ function ChangeDialog({ change }: { change: InstructionChange }): ReactElement {
           {warning}
         </p>
       ) : (
-        <p className={styles.note}>
-          This file steers agents. What it now holds is saved before it is{' '}
-          {change.change === 'created' ? 'taken away' : 'put back'}, so you can undo that.
-        </p>
+        <p className={styles.note}>This file steers agents. {UNDOABLE[change.change]}</p>
       )}
     </Dialog>
   )

@@ -1,5 +1,5 @@
 import { FileExclamationPoint } from 'lucide-react'
-import { useState, type ReactElement } from 'react'
+import { useId, useState, type ReactElement } from 'react'
 import type { InstructionChange } from '../../shared/review.ts'
 import { call } from '../bridge.ts'
 import sidebar from '../sidebar/Sidebar.module.css'
@@ -9,13 +9,13 @@ import styles from './instructions.module.css'
 import { openInstructionChange } from './store.ts'
 import { nameOf, VERBS } from './wording.ts'
 
-const HEADING = 'Changes to instructions'
 /** More would push the requests that hold up an agent out of sight. */
 const SHOWN_AT_FIRST = 3
 
 function ChangeRow({ change }: { change: InstructionChange }): ReactElement {
   const name = useWorkspace(({ home }) => nameOf(change, home))
   const project = useWorkspace(({ projects }) => projects[change.projectId]?.name)
+  const thread = useWorkspace(({ threads }) => threads[change.threadId ?? '']?.title)
   return (
     <li className={sidebar.item}>
       <button
@@ -34,7 +34,8 @@ function ChangeRow({ change }: { change: InstructionChange }): ReactElement {
         <FileExclamationPoint aria-hidden className={sidebar.wait} />
         <small>
           <span className="truncate">
-            {HEADING} · {name.startsWith('~/') ? 'home' : project}
+            {name.startsWith('~/') ? 'home' : project}
+            {thread && ` · ${thread}`}
           </span>
         </small>
       </button>
@@ -45,6 +46,7 @@ function ChangeRow({ change }: { change: InstructionChange }): ReactElement {
 /** The rows at the top of "Waiting for you". */
 export function WaitingChanges({ changes }: { changes: InstructionChange[] }): ReactElement | null {
   const [showsAll, setShowsAll] = useState(false)
+  const headingId = useId()
   if (changes.length === 0) return null
   const keepAll = (): void => {
     attempt(call('instructions.keep', { changeIds: changes.map(({ id }) => id) }))
@@ -59,8 +61,9 @@ export function WaitingChanges({ changes }: { changes: InstructionChange[] }): R
   )
   const hidden = changes.length - SHOWN_AT_FIRST
   return (
-    <li>
-      <ul aria-label={HEADING}>
+    <li className={styles.group}>
+      <h3 id={headingId}>Changes to instructions</h3>
+      <ul aria-labelledby={headingId}>
         {changes.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map((change) => (
           <ChangeRow key={change.id} change={change} />
         ))}
