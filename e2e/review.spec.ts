@@ -1,5 +1,7 @@
+import { renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Page } from '@playwright/test'
-import { inspectorOf } from './support/conversation.ts'
+import { conversationOf, inspectorOf } from './support/conversation.ts'
 import { expect, test, tool } from './support/test.ts'
 
 const TITLE = 'What this session changed'
@@ -99,6 +101,20 @@ test('shows the files that a thread read and changed, and only its own', async (
     await expect(card.getByRole('figure')).toContainText(/this thread's part.*fourth/)
     await expect(card).not.toContainText('by another thread')
   })
+
+  await test.step('when checkpoints fail, that is said, and the last commit is the basis', async () => {
+    const store = join(belay.data, 'checkpoints')
+    renameSync(store, `${store}.moved`)
+    writeFileSync(store, '')
+    model.on('Sign it', tool('Bash', { command: 'echo signed >> README.md' }))
+    await sidebar.getByRole('button', { name: 'New thread', exact: true }).first().click()
+    await expect(card).toHaveCount(0)
+    await belay.turn('Sign it')
+    await expect(conversationOf(page)).toContainText(/No checkpoint was saved.*no checkpoint/)
+    await headerOf(page).click()
+    await expect(rows).toHaveText(['~README.md+1 −0'])
+    await expect(card).toContainText(/No checkpoints: compared with commit \w{7}/)
+  })
 })
 
 test('in a folder with no git, works with checkpoints and without', async ({ belay, model }) => {
@@ -119,6 +135,8 @@ test('in a folder with no git, works with checkpoints and without', async ({ bel
   await expect(page.getByText(/nothing that agents do here can be reverted/)).toBeVisible()
   await page.getByRole('button', { name: /^Run it/ }).click()
   await belay.turn('Write it')
+  await expect(conversationOf(page)).toContainText('No restore: checkpoints were off')
+  await expect(conversationOf(page)).not.toContainText(/no checkpoint/i)
   await headerOf(page).click()
   await expect(rowsOf(page)).toHaveText([
     '~logs/app.logearlier content unknown',
@@ -128,4 +146,21 @@ test('in a folder with no git, works with checkpoints and without', async ({ bel
   await expect(cardOf(page)).toContainText("no earlier commit: rebuilt from the thread's own edits")
   await rowsOf(page).first().click()
   await expect(cardOf(page).getByRole('figure')).toContainText(/as it is now.*old.*more/)
+
+  const inspector = inspectorOf(page)
+  await test.step('what had no checkpoint is never said to have changed nothing', async () => {
+    await inspector.getByRole('tab', { name: 'Changes' }).click()
+    await inspector.getByRole('radio', { name: 'Turn' }).click()
+    await expect(inspector).toContainText(/No known changes in this turn.*with no checkpoint/)
+    await page.keyboard.press('ControlOrMeta+n')
+    await expect(cardOf(page)).toHaveCount(0)
+    await belay.turn('Run it')
+    await expect(headerOf(page)).toHaveText(`${TITLE}no known files`)
+    await expect(inspector).toContainText(/No known changes in this thread.*a script writes/)
+  })
+
+  await test.step('every tab fits in a narrow window', async () => {
+    await belay.resize(900, 700)
+    await expect(inspector.getByRole('tab', { name: 'Context' })).toBeInViewport({ ratio: 1 })
+  })
 })

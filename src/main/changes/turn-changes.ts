@@ -70,6 +70,23 @@ function notesOn(edits: EditRecord[]): string[] {
   return [`${reverted < edits.length ? 'Some of this' : 'This'} has been reverted since.`]
 }
 
+const UNCOVERED =
+  'Some of this turn ran with no checkpoint, so what that changed is not listed. The Thread scope shows what is known.'
+
+// Starting at the turn's message spares reading every earlier row of a long thread.
+const UNCOVERED_ACTION = `
+  SELECT 1 FROM items WHERE thread_id = ? AND seq >= coalesce(
+      (SELECT seq FROM items WHERE thread_id = ? AND type = 'user' AND data ->> 'turnId' = ?), 0)
+    AND type = 'action' AND data ->> 'turnId' = ? AND data ->> '$.checkpoint.error' NOT NULL`
+
+const idOf = (store: Store, { threadId, turnId }: Turn): string =>
+  turnId ?? turnsOf(store, threadId)[0]?.id ?? ''
+
+function isPartlyUncovered(store: Store, turn: Turn): boolean {
+  const [{ threadId }, turnId] = [turn, idOf(store, turn)]
+  return store.db.get(UNCOVERED_ACTION, threadId, threadId, turnId, turnId) !== undefined
+}
+
 /** What a turn changed on disk, as checkpoints recorded it. */
 export class TurnChanges {
   readonly #services: Services
@@ -81,11 +98,12 @@ export class TurnChanges {
 
   async list(turn: Turn, wantedPage?: number): Promise<FileGroup[]> {
     const { disk, edits, version, files } = await this.#read(turn)
-    if (files.length === 0) return []
+    const caveats = isPartlyUncovered(this.#services.store, turn) ? [UNCOVERED] : []
+    if (files.length === 0 && caveats.length === 0) return []
     const { page, shown } = pageOf(files, wantedPage)
     const counts = await disk.countLines(shown.flatMap(({ runs }) => runs))
     const rows = shown.map((file) => rowOf(file, counts.splice(0, file.runs.length)))
-    const notes = notesOn(edits)
+    const notes = [...notesOn(edits), ...caveats]
     return [{ name: 'turn', total: files.length, version, page, files: rows, notes }]
   }
 
@@ -97,16 +115,17 @@ export class TurnChanges {
     return { version: versionOf(file), parts, hunkIds: [] }
   }
 
-  async #read({ threadId, turnId }: Turn): Promise<{
+  async #read(turn: Turn): Promise<{
     disk: FolderStore
     edits: EditRecord[]
     version: string
     files: ChangedFile[]
   }> {
     const { store, folders, spans } = this.#services
+    const { threadId } = turn
     const { disk } = await folders.get(store.threads.get(threadId).projectId)
     const edits = this.#services.edits
-      .ofTurn(turnId ?? turnsOf(store, threadId)[0]?.id ?? '')
+      .ofTurn(idOf(store, turn))
       .filter((edit) => edit.threadId === threadId)
     const editIds = edits.map(({ id }) => id)
     // An edit that has ended never changes.

@@ -7,13 +7,18 @@ import type { ViewScope } from './view.ts'
 interface NoChangesProps {
   scope: ViewScope
   repository: RepositoryState | null | undefined
+  /** Why there may be changes that Belay doesn't know of. */
+  notes: string[]
 }
 
-export function NoChanges({ scope: { type }, repository }: NoChangesProps): ReactElement {
+export function NoChanges({ scope: { type }, repository, notes }: NoChangesProps): ReactElement {
   if (type === 'turn' || type === 'thread') {
     return (
-      <Empty icon={FileDiff} title={`No changes in this ${type}`}>
-        Files that the agent changes show here.
+      <Empty
+        icon={FileDiff}
+        title={`No ${notes.length > 0 ? 'known ' : ''}changes in this ${type}`}
+      >
+        {notes.join(' ') || 'Files that the agent changes show here.'}
       </Empty>
     )
   }

@@ -25,6 +25,7 @@ export function ScopeChanges({ scope, repository }: ScopeChangesProps): ReactEle
   useRowFocus(list)
   const load = useCallback(() => loadGroups(threadId, scope, pages), [threadId, scope, pages])
   const { value: groups, error, reload } = useLive(load, scope.type !== 'turn')
+  const filled = groups?.filter(({ total }) => total > 0)
   const base = scope.type === 'branch' && groups?.length ? repository?.base : null
   return (
     <>
@@ -34,8 +35,10 @@ export function ScopeChanges({ scope, repository }: ScopeChangesProps): ReactEle
       <div ref={list} tabIndex={-1} className={styles.list}>
         {error && <Failed title="The changes can't be read" message={error} onRetry={reload} />}
         {!groups && !error && <Loading />}
-        {groups?.length === 0 && <NoChanges scope={scope} repository={repository} />}
-        {groups?.map((group) => (
+        {filled?.length === 0 && (
+          <NoChanges scope={scope} repository={repository} notes={groups?.[0]?.notes ?? []} />
+        )}
+        {filled?.map((group) => (
           <Group key={group.name} scope={scope} group={group} />
         ))}
         {base && (

@@ -23,7 +23,7 @@ function rowOf(file: ThreadChange): FileRow {
 async function threadGroups(threadId: string, wanted = 0): Promise<FileGroup[]> {
   const limit = Math.min((wanted + 1) * FILES_PER_PAGE, MAX_REVIEWED)
   const { totals, changes, notes } = await call('review.thread', { threadId, limit })
-  if (totals.files === 0) return []
+  if (totals.files === 0 && notes.length === 0) return []
   const { page, shown } = pageOf(changes, wanted)
   const total = Math.min(totals.files, MAX_REVIEWED)
   const cut = `${plural(totals.files - total, 'more file')} left out here. Each turn lists all of its own.`

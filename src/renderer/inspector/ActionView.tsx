@@ -5,6 +5,7 @@ import { formatClock, formatDuration } from '../../shared/format.ts'
 import { call } from '../bridge.ts'
 import { ActionIcon, ActionObject } from '../conversation/ActionLook.tsx'
 import { statusOf } from '../conversation/action-status.ts'
+import { isSwitchedOff } from '../conversation/checkpoint-mark.ts'
 import { StatusLabel } from '../conversation/StatusLabel.tsx'
 import { ActionHistory } from '../history/ActionHistory.tsx'
 import { useFileExists } from '../markdown/existing-files.ts'
@@ -74,7 +75,11 @@ export function ActionView({ detail }: { detail: ActionDetail }): ReactElement {
     <div className={styles.panel}>
       <Header detail={detail} />
       <ActionBody detail={detail} />
-      <ActionHistory action={action} />
+      {action.checkpoint && isSwitchedOff(action.checkpoint) ? (
+        <p className="dim">Checkpoints were off, so this can&apos;t be reverted.</p>
+      ) : (
+        <ActionHistory action={action} />
+      )}
       <div className={styles.buttons}>
         {/* The file comes and goes with the action. */}
         <OpenButton key={`${action.status} ${action.reverted}`} detail={detail} />

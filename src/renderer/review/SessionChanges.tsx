@@ -12,6 +12,12 @@ import { useReview } from './store.ts'
 
 const TITLE = 'What this session changed'
 
+/** With no file to explain, a note can only say why some may have been missed. */
+function countOf({ totals, notes }: ThreadReview): string {
+  if (totals.files > 0) return plural(totals.files, 'file')
+  return notes.length > 0 ? 'no known files' : 'no files'
+}
+
 function Rows({ changes, totals, notes }: ThreadReview): ReactElement {
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set())
   const leftOut = totals.files - changes.length
@@ -41,9 +47,7 @@ function Rows({ changes, totals, notes }: ThreadReview): ReactElement {
         </RowList>
       )}
       <p className={styles.basis}>
-        {[rows.length === 0 && "No file holds a change of this thread's.", ...notes]
-          .filter(Boolean)
-          .join(' ')}
+        {notes.join(' ') || (rows.length === 0 && "No file holds a change of this thread's.")}
       </p>
     </>
   )
@@ -84,11 +88,7 @@ export function SessionChanges(): ReactElement {
           <Chevron aria-hidden />
           <span className="truncate">{TITLE}</span>
           {error && <small className={styles.failed}>could not be read</small>}
-          {value && (
-            <small>
-              {value.totals.files > 0 ? plural(value.totals.files, 'file') : 'no files'}
-            </small>
-          )}
+          {value && <small>{countOf(value)}</small>}
           {value && value.totals.files > 0 && <LineCounts {...value.totals} />}
         </button>
         {open && (

@@ -10,6 +10,7 @@ import { useThread } from '../../thread/context.ts'
 import { LineCounts } from '../../ui/LineCounts.tsx'
 import { ActionIcon, ActionObject } from '../ActionLook.tsx'
 import { statusOf } from '../action-status.ts'
+import { failureOf } from '../checkpoint-mark.ts'
 import { useConversation } from '../context.ts'
 import { StatusLabel } from '../StatusLabel.tsx'
 import styles from './rows.module.css'
@@ -17,11 +18,12 @@ import styles from './rows.module.css'
 function Outcome({ action }: { action: ActionItem }): ReactElement {
   const { kind, effect, summary, checkpoint, reverted, childCount } = action
   const status = statusOf(action)
+  const failure = failureOf(checkpoint)
   const changed = effect && effect.files > 0 ? effect : null
   return (
     <span className={styles.outcome}>
-      {checkpoint && 'error' in checkpoint && (
-        <span className={styles.failed} title={checkpoint.error}>
+      {failure !== null && (
+        <span className={styles.failed} title={failure}>
           no checkpoint
         </span>
       )}

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import type { ItemOf } from '../../../shared/items.ts'
 import { askToRestore } from '../../history/commands.ts'
 import { Button } from '../../ui/Button.tsx'
+import { failureOf, isSwitchedOff } from '../checkpoint-mark.ts'
 import styles from './rows.module.css'
 
 interface Props {
@@ -12,7 +13,12 @@ interface Props {
 const nounFor = ({ type }: Props['item']): string => (type === 'user' ? 'message' : 'turn')
 
 export function RestoreButton({ item }: Props): ReactElement | null {
-  if (!item.checkpoint || 'error' in item.checkpoint) return null
+  if (!item.checkpoint) return null
+  if ('error' in item.checkpoint) {
+    return isSwitchedOff(item.checkpoint) ? (
+      <span className={styles.noRestore}>No restore: checkpoints were off</span>
+    ) : null
+  }
   const label = `Restore files to before this ${nounFor(item)}`
   return (
     <Button
@@ -28,13 +34,14 @@ export function RestoreButton({ item }: Props): ReactElement | null {
 }
 
 export function CheckpointFailure({ item }: Props): ReactElement | null {
-  if (!item.checkpoint || !('error' in item.checkpoint)) return null
+  const failure = failureOf(item.checkpoint)
+  if (failure === null) return null
   return (
     <p className={styles.noCheckpoint}>
       <CircleAlert aria-hidden />
       <span>
         No checkpoint was saved, so files can&apos;t be restored to before this {nounFor(item)}.{' '}
-        {item.checkpoint.error}
+        {failure}
       </span>
     </p>
   )
