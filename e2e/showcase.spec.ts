@@ -1,5 +1,5 @@
-// A stretch of ordinary work, pictured in both themes. With SCREENSHOTS=docs/images it renews the
-// pictures in the docs.
+// A stretch of ordinary work, pictured in both themes. SCREENSHOTS names the folder for the
+// pictures, from which those in docs/images are taken.
 import { join } from 'node:path'
 import { expect, gate, say, test, think, tool } from './support/test.ts'
 

@@ -17,7 +17,15 @@ function unitTests(electron) {
 function endToEndTests() {
   const playwright = [inModules('@playwright', 'test', 'cli.js'), 'test', ...runnerArgs]
   if (process.platform === 'linux' && !process.env.DISPLAY) {
-    runOffline(['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24', process.execPath, ...playwright])
+    // Without -noreset the server restarts whenever its last window goes, under the next launch.
+    runOffline([
+      'xvfb-run',
+      '-a',
+      '-s',
+      '-screen 0 1600x1000x24 -noreset',
+      process.execPath,
+      ...playwright,
+    ])
   } else {
     run(process.execPath, playwright)
   }

@@ -24,7 +24,7 @@ export const test = base.extend<Fixtures>({
     await use(belay)
     if (info.status !== info.expectedStatus && belay.page && !belay.page.isClosed()) {
       console.log(belay.log)
-      await belay.page.screenshot({ path: info.outputPath('failure.png') })
+      await belay.page.screenshot({ path: info.outputPath('failure.png') }).catch(console.log)
     }
     await belay.dispose()
     expect(belay.pageErrors).toEqual([])

@@ -6,7 +6,10 @@ export const imageRef = z.object({ id, mediaType: z.string() })
 export type ImageRef = z.infer<typeof imageRef>
 
 /** The checkpoint from before a turn or an action, or why there is none. */
-export const checkpointMark = z.union([z.object({ id }), z.object({ error: z.string() })])
+export const checkpointMark = z.union([
+  z.object({ id }),
+  z.object({ error: z.string(), switchedOff: z.boolean().optional() }),
+])
 export type CheckpointMark = z.infer<typeof checkpointMark>
 
 /** What checkpoints show to have changed on disk. */

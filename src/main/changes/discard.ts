@@ -1,8 +1,8 @@
-import { join } from 'node:path'
 import type { Selection } from '../../shared/changes.ts'
 import { plural } from '../../shared/format.ts'
 import { listSome, type Done, type Unrecorded } from '../../shared/history.ts'
 import type { FileChange } from '../history/disk/types.ts'
+import { storeDirOf } from '../history/folders.ts'
 import { carryOut, holdingFolder, type Rewrite } from '../history/going-back/rewrite.ts'
 import type { Services } from '../history/services.ts'
 import type { Work } from '../history/works.ts'
@@ -25,7 +25,7 @@ export function discard(
 ): Promise<Done | Unrecorded> {
   const { store, dataFolder } = services
   const { projectId } = store.threads.get(threadId)
-  const storeDir = join(dataFolder, 'checkpoints', projectId)
+  const storeDir = storeDirOf(dataFolder, projectId)
   return holdingFolder(services, projectId, async (folder) => {
     // The plan needs the store to exist, and its first checkpoint to be over.
     await folder.snapshot({ ...work, quick: true })

@@ -1,4 +1,5 @@
-import { join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { app, dialog, ipcMain, nativeTheme, type BrowserWindow } from 'electron'
 import { calls, type Reply } from '../../shared/contract/index.ts'
 import { messageOf } from '../../shared/errors.ts'
@@ -109,11 +110,18 @@ async function open({ buildFolder, startEngine }: DesktopOptions): Promise<Reope
   return reopener(engine, window, viewing)
 }
 
+/** conda-forge's runtime has none that Chromium can load, and would start its GPU process in vain. */
+function lacksGraphicsLibrary(): boolean {
+  const library = join(dirname(process.execPath), 'libGLESv2.so')
+  return existsSync(`${library}.2`) && !existsSync(library)
+}
+
 export function runDesktop(options: DesktopOptions): void {
   app.setName('Belay')
   // The single-instance lock lives here too, so each data folder has its own.
   app.setPath('userData', join(options.dataFolder, 'window'))
   if (!app.requestSingleInstanceLock([folderArgument()])) return app.exit(0)
+  if (lacksGraphicsLibrary()) app.disableHardwareAcceleration()
   registerPageScheme()
   const opening = open(options).catch((error: unknown) => {
     console.error(error)

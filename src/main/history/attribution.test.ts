@@ -126,7 +126,7 @@ test('ignored files that an edit tool wrote go back; those outside are named as 
   expect(shown.notCovered.map(({ path }: any) => path)).toEqual([join(elsewhere, 'note'), 'dist/'])
   const { undo } = await w.confirm(shown)
   expect(w.bytes()).toEqual(before)
-  await w.call('checkpoints.restore', { checkpointId: undo })
+  await w.restoreWhole(undo)
   expect(w.bytes()).toEqual(after)
 })
 

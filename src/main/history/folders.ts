@@ -10,6 +10,9 @@ import type { FolderStore, Plan, SaveOptions, Snapshot, StoredPath } from './dis
 import type { Records } from './services.ts'
 import { Timeline } from './timeline.ts'
 
+export const storeDirOf = (dataFolder: string, projectId: string): string =>
+  join(dataFolder, 'checkpoints', projectId)
+
 /** A project's folder, with its private store. */
 export class Folder {
   readonly projectId: string
@@ -112,7 +115,7 @@ export class Folders {
     this.#open.delete(projectId)
     this.#timelines.delete(projectId)
     await (await opening)?.disk.close()
-    await rm(this.#storeDir(projectId), { recursive: true, force: true })
+    await rm(storeDirOf(this.#parts.dataFolder, projectId), { recursive: true, force: true })
   }
 
   async close(): Promise<void> {
@@ -121,15 +124,11 @@ export class Folders {
     await Promise.all(folders.map(({ disk }) => disk.close()))
   }
 
-  #storeDir(projectId: string): string {
-    return join(this.#parts.dataFolder, 'checkpoints', projectId)
-  }
-
   async #openFolder(projectId: string): Promise<Folder> {
     const { store, dataFolder, environment } = this.#parts
     const disk = openFolderStore({
       folder: store.projects.get(projectId).folder,
-      storeDir: this.#storeDir(projectId),
+      storeDir: storeDirOf(dataFolder, projectId),
       env: await environment(),
       skip: [dataFolder],
     })

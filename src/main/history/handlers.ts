@@ -2,7 +2,7 @@ import type { Handlers } from '../../shared/contract/define.ts'
 import type { historyCalls } from '../../shared/contract/history.ts'
 import { netChanges, sharesOf } from './attribution.ts'
 import { planRestore, type RestorePlan } from './going-back/preview.ts'
-import { restore, restoreAll } from './going-back/restore.ts'
+import { restore } from './going-back/restore.ts'
 import { setReverted, stepper } from './going-back/undo.ts'
 import { summaryOf } from './records/edits.ts'
 import { saveCheckpoint } from './saving.ts'
@@ -46,8 +46,6 @@ export function historyHandlers(services: Services, upkeep: Upkeep): Handlers<ty
           )
         })
       }),
-    'checkpoints.restore': ({ workId, ...input }) =>
-      works.run({ label: 'Restoring', workId }, (work) => restoreAll(services, input, work)),
 
     'changes.lines': async ({ listId, from, limit }) => {
       const { projectId, changes } = lists.get(listId)

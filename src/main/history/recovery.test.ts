@@ -36,7 +36,7 @@ test.each([
   expect(await w.engine.history.recover()).toEqual([])
 
   const [safety] = await w.call('checkpoints.list')
-  await w.call('checkpoints.restore', { checkpointId: safety.id })
+  await w.restoreWhole(safety.id)
   expect(state()).toEqual(['1', [1, 2]])
 })
 

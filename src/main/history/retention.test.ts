@@ -45,7 +45,7 @@ test('each kind of checkpoint gets its own time', async () => {
 
   await w.confirm(await w.preview(message))
   expect(w.bytes()).toEqual({ a: '3', doomed: 'x' })
-  await w.call('checkpoints.restore', { checkpointId: named.id })
+  await w.restoreWhole(named.id)
   expect(w.read('a')).toBe('0')
   expect(w.events.filter(({ name }) => name === 'problem')).toEqual([])
 })
@@ -67,7 +67,7 @@ test('deleting a thread frees its space, but not safety checkpoints, the Trash o
   expect((await w.call('history.size')).files).toBeLessThan(200_000)
   expect(await listed(w)).toEqual(['safety', 'Start'])
   expect((await w.call('edits.list', { limit: 9 })).edits).toEqual([])
-  await w.call('checkpoints.restore', { checkpointId: undo })
+  await w.restoreWhole(undo)
   await w.call('trash.bringBack', await w.call('trash.list'))
   expect(w.bytes()).toEqual({ a: 'reverted', doomed: 'only copy' })
 })

@@ -15,7 +15,10 @@ const SAVING = 'Saving a checkpoint'
 /** For work that only closing Belay may cut short. */
 const UNCANCELLED = new AbortController().signal
 
-const SWITCHED_OFF = { error: 'Checkpoints are switched off for this project, in Settings.' }
+const SWITCHED_OFF = {
+  error: 'Checkpoints are switched off for this project, in Settings.',
+  switchedOff: true,
+}
 
 const marked = (saving: Promise<string>): Promise<CheckpointMark> =>
   saving.then(

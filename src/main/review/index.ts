@@ -47,11 +47,14 @@ export function createReview(services: Services): Review {
 
       'instructions.changes': () => listChanges(instructions),
       'instructions.detail': ({ changeId }) => detailOf(instructions, changeId),
-      'instructions.keep'({ changeIds }) {
-        services.store.db.transaction(() =>
-          changeIds.forEach((id) => instructions.records.delete(id)),
+      'instructions.keep'({ changes }) {
+        const { records } = instructions
+        const kept = services.store.db.transaction(() =>
+          changes.filter((seen) => records.keep(seen)),
         )
         services.events.emit('instructions.changed', {})
+        if (kept.length < changes.length)
+          throw new Error('That has changed again since it was shown.')
       },
       'instructions.putBack': ({ changeId }) => setPutBack(instructions, changeId, true),
       'instructions.undoPutBack': ({ changeId }) => setPutBack(instructions, changeId, false),

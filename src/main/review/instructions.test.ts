@@ -100,7 +100,10 @@ test('notices changes by tool or script, at any depth and at user level, and put
     'Be rude.\n',
   ])
 
-  await app.call('instructions.keep', { changeIds: [big.changeId] })
+  const seen = (await app.call('instructions.changes')).find(({ id }: any) => id === big.changeId)
+  const earlier = { changes: [{ ...seen, at: seen.at - 1 }] }
+  await expect(app.call('instructions.keep', earlier)).rejects.toThrow('changed again')
+  await app.call('instructions.keep', { changes: [seen] })
   const turnEnds = (await app.items('action')).filter(({ kind }) => kind === 'edit').toReversed()
   for (const { id: itemId } of turnEnds) {
     await app.call('edits.setReverted', { target: { itemId }, reverted: true })

@@ -23,7 +23,6 @@ export class Db {
   }
 
   // The row type is the caller's word for what the SQL selects.
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
     return this.#prepare(sql).get(...parameters) as Row | undefined
   }

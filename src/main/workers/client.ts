@@ -42,7 +42,7 @@ export class WorkerClient<Api extends WorkerApi> {
       if ('value' in reply) pending?.resolve(reply.value)
       else pending?.reject(Object.assign(new Error(reply.error.message), reply.error))
     })
-    worker.on('error', (error) => (crash = error))
+    worker.on('error', (error: unknown) => (crash = error))
     worker.on('exit', () => {
       this.#worker = undefined
       const reason = crash ?? new Error('The work was stopped before it finished.')

@@ -1,8 +1,7 @@
 import type { CheckpointMark } from '../../shared/items.ts'
 
-/** A mark has only its words to tell a choice from a failure. */
 export const isSwitchedOff = (mark: CheckpointMark): boolean =>
-  'error' in mark && mark.error.startsWith('Checkpoints are switched off')
+  'error' in mark && mark.switchedOff === true
 
 /** Why a checkpoint that should have been saved was not. */
 export const failureOf = (mark: CheckpointMark | null): string | null =>

@@ -58,7 +58,8 @@ function ChangeDialog({ change }: { change: InstructionChange }): ReactElement {
     const undo = (): void => attempt(call('instructions.undoPutBack', { changeId }))
     showToast(`${takenBack(change)} ${name}`, { actions: [{ label: 'Undo', run: undo }] })
   }
-  const keep = (): Promise<void> => call('instructions.keep', { changeIds: [changeId] }).then(close)
+  const keep = (): Promise<void> =>
+    call('instructions.keep', { changes: [{ id: changeId, at }] }).then(close)
   const edit = (): Promise<void> => call('desktop.openInstructionFile', { projectId, path })
 
   const warning = problem ?? value?.refusal

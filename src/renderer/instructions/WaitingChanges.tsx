@@ -49,7 +49,7 @@ export function WaitingChanges({ changes }: { changes: InstructionChange[] }): R
   const headingId = useId()
   if (changes.length === 0) return null
   const keepAll = (): void => {
-    attempt(call('instructions.keep', { changeIds: changes.map(({ id }) => id) }))
+    attempt(call('instructions.keep', { changes }))
     setShowsAll(false)
   }
   const more = (key: string, label: string, onClick: () => void): ReactElement => (

@@ -23,11 +23,6 @@ export const historyCalls = {
   'checkpoints.name': call({ checkpointId: id, name: name.nullable() }),
   /** What changed from one checkpoint to another, or with no `toId` to the folder as it is now. */
   'checkpoints.compare': call({ ...work, fromId: id, toId: id.optional() }, history.fileList),
-  /** Puts back everything, the database too, with no preview. Restoring `undo` takes it back. */
-  'checkpoints.restore': call(
-    { ...work, checkpointId: id, stopThreads: z.boolean().default(false) },
-    z.object({ undo: id, text: z.string(), problems: z.array(z.string()) }),
-  ),
 
   'changes.lines': call(
     { listId: id, from: index, limit: index.max(500) },

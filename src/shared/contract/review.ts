@@ -23,7 +23,8 @@ export const reviewCalls = {
   /** Oldest first. */
   'instructions.changes': call({}, z.array(review.instructionChange)),
   'instructions.detail': call(change, review.instructionDetail),
-  'instructions.keep': call({ changeIds: z.array(id).min(1) }),
+  /** `at` is that of the change as it was shown. One that has grown since goes on waiting. */
+  'instructions.keep': call({ changes: z.array(z.object({ id, at: z.number() })).min(1) }),
   /** Both reject with the reason, and write nothing, once something else has changed the file. */
   'instructions.putBack': call(change),
   'instructions.undoPutBack': call(change),

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { homeOf } from '../../projects/home.ts'
 import type { Grant } from '../../../shared/approvals.ts'
 import { isInside } from '../../projects/paths.ts'
-import type { Environment, StartOptions } from '../types.ts'
+import type { StartOptions } from '../types.ts'
 import { grantsFromRules } from './rules.ts'
 
 const settingsFile = z.object({

@@ -157,6 +157,8 @@ test('what is covered is what git would add, for any rules', async () => {
       p.write(Object.fromEntries(files.map((path) => [path, ''])))
       for (const [where, lines] of layers) p.write({ [`${where}.gitignore`]: lines.join('\n') })
       const untracked = p.git('ls-files', '-zo', '--exclude-standard').split('\0').slice(0, -1)
+      // A file that changed just as it became ignored stays for one save.
+      await p.store.save()
       expect((await saved(p)).sort()).toEqual(untracked.sort())
     },
   )
@@ -217,4 +219,15 @@ test('a file that stops being tracked falls under the ignore rules', async () =>
   expect(await saved(p)).toEqual(['.gitignore', 'd/a.gen', 'd/b'])
   p.git('rm', '-rq', '--cached', 'd')
   expect(await saved(p, true)).toEqual(['.gitignore', 'd/b'])
+})
+
+test('files that change just as they become ignored are seen to, and then let go', async () => {
+  const p = project({ 'data/x': 'one', 'data/y': 'one', 'data/z': 'one' })
+  const span = await p.during(() => {
+    p.write({ '.gitignore': 'data/\n', 'data/y': 'two', 'data/new': 'never covered' })
+    p.remove('data/x')
+  })
+  expect(summary(await p.store.changes(span))).toEqual(['A .gitignore', 'D data/x', 'M data/y'])
+  expect(p.saved(span.after)).toEqual(['.gitignore', 'data/y'])
+  expect(await saved(p)).toEqual(['.gitignore'])
 })

@@ -66,9 +66,7 @@ test('a checkpoint that fails says why, and no older one stands in for it', asyn
   renameSync(`${w.folder}-moved`, w.folder)
   expect(message.mark.error).toContain('is gone')
   await expect(w.preview(message)).rejects.toThrow('no checkpoint from before this')
-  await expect(w.call('checkpoints.restore', { checkpointId: 'nope' })).rejects.toThrow(
-    'There is no checkpoint nope',
-  )
+  await expect(w.restoreWhole('nope')).rejects.toThrow('There is no checkpoint nope')
 })
 
 test("the app's database goes back with the files, and can be left or brought forward again", async () => {
@@ -96,14 +94,14 @@ test("the app's database goes back with the files, and can be left or brought fo
   await other.say('Me too')
   expect((await w.preview(message)).databases).toMatchObject([{ sharedWith: ['B'] }])
 
-  const { undo, text } = await w.call('checkpoints.restore', { checkpointId: message.mark.id })
+  const { undo, text } = await w.restoreWhole(message.mark.id)
   expect([text, rows(), w.read('a')]).toEqual([
     expect.stringContaining('1 file and the database'),
     [1],
     '0',
   ])
   expect(other.told()).toContain('The database dev.sqlite was restored')
-  await w.call('checkpoints.restore', { checkpointId: undo })
+  await w.restoreWhole(undo)
   expect([rows(), w.read('a')]).toEqual([[1, 2], '1'])
 
   w.engine.store.settings.update({ databaseInCheckpoints: false })

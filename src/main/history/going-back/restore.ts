@@ -1,13 +1,10 @@
-import { listSome, type RestoreOutcome, type RestoreScope } from '../../../shared/history.ts'
+import type { RestoreOutcome, RestoreScope } from '../../../shared/history.ts'
 import type { Snapshot } from '../disk/types.ts'
 import type { Folder } from '../folders.ts'
 import type { Services } from '../services.ts'
-import { quote } from '../wording.ts'
 import type { Work } from '../works.ts'
-import { planRestore, type RestorePlan } from './preview.ts'
+import type { RestorePlan } from './preview.ts'
 import { carryOut, holdingFolder, type Rewrite } from './rewrite.ts'
-
-const ATTEMPTS = 3
 
 export interface Choice {
   scope: RestoreScope
@@ -79,38 +76,4 @@ export function restore(
     if (folder.compactions !== plan.compactions) return { outcome: 'stale' }
     return applyIfFresh(services, folder, plan, rewrite, work)
   })
-}
-
-/** Puts back all of a checkpoint, for a caller that shows no preview. */
-export async function restoreAll(
-  services: Services,
-  { checkpointId, stopThreads }: { checkpointId: string; stopThreads: boolean },
-  work: Work,
-): Promise<{ undo: string; text: string; problems: string[] }> {
-  const { projectId } = services.checkpoints.get(checkpointId)
-  if (stopThreads) await services.threads.stopAllIn(projectId)
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const plan = await planRestore(services, { checkpointId }, work)
-    const { files, databases } = plan.preview
-    const choice: Choice = {
-      scope: 'everything',
-      files: [...files.keys()],
-      databases: databases.filter(({ problem }) => !problem).map(({ key }) => key),
-    }
-    const result = await restore(services, { ...plan, now: null }, choice, work)
-    if (result.outcome === 'busy') {
-      const titles = listSome(result.threads.map(({ title }) => quote(title)))
-      throw new Error(`Nothing was restored: ${titles} must stop working in this folder first.`)
-    }
-    if (result.outcome === 'unrecorded') {
-      throw new Error(
-        `The files were restored, but Belay could not record that: ${result.cause} Checkpoint ${result.undo} takes it back.`,
-      )
-    }
-    if (result.outcome === 'done') {
-      const skipped = databases.flatMap(({ problem }) => problem ?? [])
-      return { undo: result.undo, text: result.text, problems: [...skipped, ...result.problems] }
-    }
-  }
-  throw new Error('Nothing was restored, because files in the folder keep changing.')
 }

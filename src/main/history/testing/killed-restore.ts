@@ -1,6 +1,7 @@
 // Restores a checkpoint, and is killed part-way. Usage: killed-restore.ts DATA_FOLDER CHECKPOINT STEP
 import { registerHooks } from 'node:module'
 import { fileURLToPath } from 'node:url'
+import { restoreWhole } from './restore-whole.ts'
 
 const SUFFIX = '?modulePath'
 registerHooks({
@@ -32,4 +33,4 @@ store.db.durably = (work) => {
   return value
 }
 if (step === 'before the database') history.services.databases.restore = die
-await history.handlers['checkpoints.restore']({ checkpointId, stopThreads: false })
+await restoreWhole(history, checkpointId)

@@ -8,6 +8,7 @@ import { DEFAULT_CHOICES } from '../../../shared/workspace.ts'
 import { bytesOf, type Files } from '../../testing/repository.ts'
 import { tempFolder, writeFiles } from '../../testing/temp.ts'
 import { openEngine } from './engine.ts'
+import { restoreWhole } from './restore-whole.ts'
 
 const NEVER = new AbortController().signal
 
@@ -100,6 +101,7 @@ export function workspace(files: Files = {}) {
     call('restore.preview', { target: { itemId } })
 
   return {
+    restoreWhole: (checkpointId: string) => restoreWhole(engine.history, checkpointId),
     ...{ folder, dataFolder, projectId, events, write, call, thread, preview },
     get engine() {
       return engine

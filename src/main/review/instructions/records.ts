@@ -79,6 +79,12 @@ export class ChangeRecords {
     this.#db.run('DELETE FROM instruction_changes WHERE id = ? AND put_back_at IS NULL', id)
   }
 
+  /** False if the change has grown or gone since it was seen. */
+  keep({ id, at }: { id: string; at: number }): boolean {
+    const sql = 'DELETE FROM instruction_changes WHERE id = ? AND at = ? AND put_back_at IS NULL'
+    return this.#db.run(sql, id, at) > 0
+  }
+
   forgetPutBackBefore(at: number): void {
     this.#db.run('DELETE FROM instruction_changes WHERE put_back_at < ?', at)
   }

@@ -1,10 +1,11 @@
 import { homedir } from 'node:os'
+import { isDeepStrictEqual } from 'node:util'
 import { fs, statOrNull } from '../fs.ts'
 import type { Git } from '../git.ts'
 import { refuseTooManyFiles } from '../limits.ts'
 import type { ObjectStore } from '../objects/object-store.ts'
 import { writeSnapshot } from '../snapshots/write.ts'
-import type { Snapshot, StoredPath } from '../types.ts'
+import type { Entry, Snapshot, StoredPath } from '../types.ts'
 import type { Work } from '../work.ts'
 import { BlobCopier } from './blob-copier.ts'
 import type { CoverageRules } from './coverage-rules.ts'
@@ -64,6 +65,8 @@ export class Scanner {
   #isFirstSave: boolean
   #coverageKey: string | null = null
   #named = new PathSet()
+  /** A file that changes just as it becomes ignored is covered once more, so that the change is seen. */
+  #leaving = new PathSet()
 
   constructor(options: ScannerOptions) {
     const { folder, objects, workerPath } = options
@@ -79,7 +82,7 @@ export class Scanner {
   }
 
   async save({ coverage, named, quick, work }: ScanRequest): Promise<Snapshot> {
-    const { folder, objects, included, fileLimit } = this.#options
+    const { folder, objects, fileLimit } = this.#options
     const hints = await this.#watcher.takeHints()
     const isNewCoverage = coverage.key !== this.#coverageKey
     const isFull = !quick || !hints || isNewCoverage
@@ -87,24 +90,28 @@ export class Scanner {
     for (const path of [...suspects, ...named, ...(await this.#refreshRepositories())]) {
       suspect(this.#root, path)
     }
-    // What only the last save named may no longer be covered.
-    for (const path of this.#named.paths) if (this.isIgnored(path)) suspect(this.#root, path)
+    // What was covered for the last save only may no longer be.
+    for (const path of [...this.#named.paths, ...this.#leaving.paths]) {
+      if (this.isIgnored(path)) suspect(this.#root, path)
+    }
     this.#named = new PathSet(named)
     this.#coverageKey = coverage.key
 
-    const context = { ...this.#options, table: this.#table, work }
-    const walk = new Walk({
-      ...context,
-      watcher: this.#watcher,
-      coverage,
-      everything: isNewCoverage || (isFull && !hasReliableTimes(folder)),
-      isIncluded: (path) => this.#named.reaches(path) || included.reaches(path),
-      repositoryAt: (path) => this.#repositoryAt(path),
-    })
-    if (!(await walk.visit(this.#root, ''))) throw new Error(`The folder ${folder} is gone.`)
-    await new Ingest({ ...context, pool: this.#pool, copier: this.#copier }).run(walk.pending)
-    this.#isFirstSave = false
-    this.unremembered += walk.pending.length
+    const earlier = this.#coveredEntries([...suspects])
+    this.#leaving = new PathSet([...earlier.keys()])
+    await this.#update(coverage, isNewCoverage || (isFull && !hasReliableTimes(folder)), work)
+    const unchanged = new Set(
+      [...earlier].flatMap(([path, entry]) => {
+        const node = findNode(this.#root, path)
+        const isSame = node?.ignored && !node.children && isDeepStrictEqual(node.entry, entry)
+        return isSame ? path : []
+      }),
+    )
+    if (unchanged.size > 0) {
+      this.#leaving = new PathSet(this.#leaving.paths.filter((path) => !unchanged.has(path)))
+      for (const path of unchanged) suspect(this.#root, path)
+      await this.#update(coverage, false, work)
+    }
 
     const absent = this.#named.paths.filter((path) => !findNode(this.#root, path))
     const { id, fileCount } = writeSnapshot(this.#root, absent, objects)
@@ -140,6 +147,31 @@ export class Scanner {
   async close(): Promise<void> {
     this.#watcher.close()
     await Promise.all([this.#pool.close(), this.#copier.stop()])
+  }
+
+  /** Brings the model up to date with the suspect paths. */
+  async #update(coverage: CoverageRules, everything: boolean, work: Work): Promise<void> {
+    const { folder, included } = this.#options
+    const context = { ...this.#options, table: this.#table, work }
+    const walk = new Walk({
+      ...{ ...context, coverage, everything, watcher: this.#watcher },
+      isIncluded: (path) => [this.#named, this.#leaving, included].some((set) => set.reaches(path)),
+      repositoryAt: (path) => this.#repositoryAt(path),
+    })
+    if (!(await walk.visit(this.#root, ''))) throw new Error(`The folder ${folder} is gone.`)
+    await new Ingest({ ...context, pool: this.#pool, copier: this.#copier }).run(walk.pending)
+    this.#isFirstSave = false
+    this.unremembered += walk.pending.length
+  }
+
+  /** What the last save held of these paths, where they were files and not ignored. */
+  #coveredEntries(paths: StoredPath[]): Map<StoredPath, Entry> {
+    return new Map(
+      paths.flatMap((path) => {
+        const node = findNode(this.#root, path)
+        return node && !node.children && node.entry && !node.ignored ? [[path, node.entry]] : []
+      }),
+    )
   }
 
   #owner(): string {
