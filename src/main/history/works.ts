@@ -3,7 +3,7 @@ import type { WorkProgress } from '../../shared/history.ts'
 import type { Events } from '../engine/events.ts'
 
 /** Quick work shows no progress, so that nothing flashes. */
-const QUIET_MS = 400
+const QUIET_MS = 1000
 
 type Step = Pick<WorkProgress, 'phase' | 'done' | 'total'>
 
