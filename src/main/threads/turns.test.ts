@@ -51,8 +51,9 @@ test('each turn has its own cost, also after a restart and after /clear', async 
   expect(costs[0]).toBeGreaterThan(0)
   expect(costs).toEqual([each, each, each, null, each])
   expect((await app.summary()).costUsd).toBeCloseTo(costs[0] * 4, 6)
-  const context = await app.until(async () => (await app.state()).context)
-  expect(context.usedTokens).toBeGreaterThanOrEqual(20_000)
+  // It is measured after the turn has ended.
+  const usedTokens = async () => (await app.state()).context?.usedTokens
+  await expect.poll(usedTokens).toBeGreaterThanOrEqual(20_000)
 })
 
 test("the agent gets the person's instructions, and the chosen model, effort, folders and images", async () => {
