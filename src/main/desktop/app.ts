@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
 import { enableCompileCache, flushCompileCache } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
-import { app, dialog, ipcMain, Menu } from 'electron'
+import { app, ipcMain, Menu } from 'electron'
 import type { Reply } from '../../shared/contract/index.ts'
-import { messageOf } from '../../shared/errors.ts'
 import { CALL_CHANNEL } from '../../shared/ipc-channels.ts'
 import { isOwnUrl, registerPageScheme, servePage } from './page.ts'
 import type { Session } from './session.ts'
@@ -52,11 +51,9 @@ export function runDesktop(options: DesktopOptions): void {
   // Electron would otherwise build a menu of its own first.
   Menu.setApplicationMenu(null)
   registerPageScheme()
-  const opening = open(options).catch((error: unknown) => {
-    console.error(error)
-    dialog.showErrorBox("Belay can't start", messageOf(error))
-    app.exit(1)
-  })
+  const opening = open(options).catch(async (error: unknown) =>
+    (await import('./start-failure.ts')).failToStart(error),
+  )
   ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<Reply> => {
     if (!isOwnUrl(event.senderFrame?.url ?? '')) {
       return { ok: false, message: "Only Belay's own page may call." }
