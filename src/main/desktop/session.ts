@@ -1,4 +1,4 @@
-import { app, nativeTheme, type BrowserWindow } from 'electron'
+import { app, type BrowserWindow } from 'electron'
 import { calls } from '../../shared/contract/index.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc-channels.ts'
 import { createDispatch, type Dispatch } from '../engine/dispatch.ts'
@@ -9,7 +9,7 @@ import { keychain } from './keychain.ts'
 import { setApplicationMenu } from './menu.ts'
 import { Notifier } from './notifier.ts'
 import { Viewing } from './viewing.ts'
-import { bringToFront, loadPage, reveal } from './window.ts'
+import { applyTheme, bringToFront, loadPage, reveal } from './window.ts'
 
 function tellPage(engine: Engine, window: BrowserWindow, viewing: Viewing): () => void {
   const notifier = new Notifier(engine, window, () => viewing.threadId)
@@ -21,7 +21,7 @@ function tellPage(engine: Engine, window: BrowserWindow, viewing: Viewing): () =
   })
   return engine.events.subscribe((event) => {
     if (window.isDestroyed()) return
-    if (event.name === 'settings.changed') nativeTheme.themeSource = event.payload.theme
+    if (event.name === 'settings.changed') applyTheme(event.payload.theme)
     window.webContents.send(EVENT_CHANNEL, event)
     notifier.take(event)
   })
@@ -88,7 +88,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   const problem = folder && (await viewing.landIn(folder))
   if (problem) viewing.addProblem(problem)
 
-  nativeTheme.themeSource = store.settings.read().theme
+  applyTheme(store.settings.read().theme)
   setApplicationMenu((command) => events.emit('command', command))
   const disconnect = tellPage(engine, window, viewing)
   closeOnQuit(() => {

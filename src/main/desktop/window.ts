@@ -1,15 +1,28 @@
 import { join } from 'node:path'
-import { BrowserWindow, nativeTheme } from 'electron'
+import { BrowserWindow, nativeTheme, screen } from 'electron'
+import type { BrowserWindowConstructorOptions } from 'electron'
 import { isOwnUrl, PAGE_URL } from './page.ts'
+import { remember, remembered, rememberPlaceOf } from './window-memory.ts'
+import { fitToScreens, LEAST_SIZE, type WindowState } from './window-state.ts'
 
-/** It stays hidden until `reveal`, since the theme is not known yet. */
+/** The page's own background, so that nothing flashes while it loads or is resized. */
+const background = (): string => (nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff')
+
+function place({ bounds }: WindowState): BrowserWindowConstructorOptions {
+  if (!bounds) return { width: 1440, height: 860, useContentSize: true }
+  const areas = screen.getAllDisplays().map(({ workArea }) => workArea)
+  return fitToScreens(bounds, screen.getPrimaryDisplay().workArea, areas)
+}
+
+/** As it was left, in the theme that it last had. It stays hidden until `reveal`. */
 export function createWindow(buildFolder: string): BrowserWindow {
+  nativeTheme.themeSource = remembered().theme
   const window = new BrowserWindow({
-    width: 1440,
-    height: 860,
-    minWidth: 900,
-    minHeight: 520,
-    useContentSize: true,
+    ...place(remembered()),
+    minWidth: LEAST_SIZE.width,
+    minHeight: LEAST_SIZE.height,
+    title: 'Belay',
+    backgroundColor: background(),
     autoHideMenuBar: true,
     show: false,
     webPreferences: {
@@ -24,12 +37,28 @@ export function createWindow(buildFolder: string): BrowserWindow {
   window.webContents.on('will-navigate', (event) => {
     if (!isOwnUrl(event.url)) event.preventDefault()
   })
+  window.webContents.on('did-navigate', () => {
+    const { zoom } = remembered()
+    if (window.webContents.getZoomLevel() !== zoom) window.webContents.setZoomLevel(zoom)
+  })
+  nativeTheme.on('updated', () => window.isDestroyed() || window.setBackgroundColor(background()))
+  rememberPlaceOf(window)
   return window
 }
 
+export function applyTheme(theme: WindowState['theme']): void {
+  nativeTheme.themeSource = theme
+  remember({ theme })
+}
+
+const revealed = new WeakSet<BrowserWindow>()
+
+/** Only the first call shows it: by the next, the person may have put it away. */
 export function reveal(window: BrowserWindow): void {
-  // The page's own background, so that nothing flashes while it loads.
-  window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff')
+  if (window.isDestroyed() || revealed.has(window)) return
+  revealed.add(window)
+  window.setBackgroundColor(background())
+  if (remembered().maximized) window.maximize()
   window.show()
 }
 
