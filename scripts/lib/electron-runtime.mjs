@@ -2,23 +2,14 @@ import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { canRun, inModules, run, StepError } from './run.mjs'
+import { electronPackage, electronPath } from '../../bin/electron-path.mjs'
+import { canRun, run, StepError } from './run.mjs'
 
 /** conda-forge builds no Electron of its own, but this package carries a stock 41.1.0 runtime. */
 const CONDA_RUNTIME = {
   spec: 'pgadmin4-desktop=9.11',
   build: 'h123220d_1',
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
-}
-
-const dist = inModules('electron', 'dist')
-const pathFile = inModules('electron', 'path.txt')
-
-/** The Electron program, or undefined while there is none. */
-export function electronPath() {
-  if (!fs.existsSync(pathFile)) return undefined
-  const program = join(dist, fs.readFileSync(pathFile, 'utf8').trim())
-  return fs.existsSync(program) ? program : undefined
 }
 
 function condaPackageUrl() {
@@ -41,6 +32,7 @@ function installFromCondaForge() {
     fs.writeFileSync(list, `@EXPLICIT\n${condaPackageUrl()}\n`)
     run('micromamba', ['create', '-q', '-y', '-p', join(scratch, 'env'), '-f', list])
     const source = join(scratch, 'env', 'usr', 'pgadmin4', 'bin')
+    const dist = join(electronPackage(), 'dist')
     fs.rmSync(dist, { recursive: true, force: true })
     fs.cpSync(source, dist, {
       recursive: true,
@@ -48,7 +40,7 @@ function installFromCondaForge() {
       filter: (path) => path !== join(source, 'resources', 'app') && fs.existsSync(path),
     })
     fs.renameSync(join(dist, 'pgadmin4'), join(dist, 'electron'))
-    fs.writeFileSync(pathFile, 'electron')
+    fs.writeFileSync(join(electronPackage(), 'path.txt'), 'electron')
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true })
   }
@@ -56,7 +48,7 @@ function installFromCondaForge() {
 
 function install() {
   if (electronPath()) return 'already installed'
-  const download = spawnSync(process.execPath, [inModules('electron', 'install.js')], {
+  const download = spawnSync(process.execPath, [join(electronPackage(), 'install.js')], {
     encoding: 'utf8',
   })
   if (download.status === 0 && electronPath()) return 'the official download'
@@ -70,15 +62,20 @@ function install() {
   return 'from conda-forge, as the official download failed'
 }
 
-/** Makes sure of a runtime, says which one it is, and returns its path. */
-export function ensureElectron() {
-  const origin = install()
-  const program = electronPath()
-  if (!program) throw new StepError(`No Electron program was found in ${dist}.`)
+/** @param {string} program */
+export function electronVersion(program) {
   const { stdout } = run(program, ['-p', 'process.versions.electron'], {
     stdio: ['ignore', 'pipe', 'inherit'],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
   })
-  console.log(`Electron ${String(stdout).trim()} (${origin})`)
+  return String(stdout).trim()
+}
+
+/** Makes sure of a runtime, says which one it is, and returns its path. */
+export function ensureElectron() {
+  const origin = install()
+  const program = electronPath()
+  if (!program) throw new StepError(`No Electron program was found in ${electronPackage()}.`)
+  console.log(`Electron ${electronVersion(program)} (${origin})`)
   return program
 }

@@ -1,5 +1,6 @@
 import { ensureElectron } from './electron-runtime.mjs'
 import { installedState } from './installed.mjs'
+import { allowSpawnHelper } from './node-pty.mjs'
 import { inModules, npm, root, run, StepError } from './run.mjs'
 import { APP_PACKAGES, ensureSystemPackages } from './system-packages.mjs'
 
@@ -26,6 +27,7 @@ export function prepare(extraPackages = []) {
   checkNodeVersion()
   ensureSystemPackages([...APP_PACKAGES, ...extraPackages])
   ensureDependencies()
+  allowSpawnHelper()
   return ensureElectron()
 }
 

@@ -1,0 +1,122 @@
+// Installs the last commit in each way that npm offers, outside the checkout, and uses each `belay`.
+import assert from 'node:assert/strict'
+import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { main, root, run } from './lib/run.mjs'
+
+const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'belay-install-')))
+const SHIPPED = /^(package\.json|README\.md|LICENSE|(bin|scripts)\/.*\.mjs|out\/.*)$/
+
+/** Without what `npm run` says of this checkout, which would steer the installs. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(package|lifecycle|config_(local_|global_)?prefix)|INIT_CWD)/.test(name),
+  ),
+)
+
+/**
+ * @param {string} cwd
+ * @param {string} command
+ * @param {string[]} args
+ */
+function output(cwd, command, ...args) {
+  const { stdout } = run(command, args, { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] })
+  return String(stdout)
+}
+
+/** @param {string} name */
+function newFolder(name) {
+  fs.mkdirSync(join(scratch, name))
+  return join(scratch, name)
+}
+
+function pack() {
+  const clone = join(scratch, 'clone')
+  output(scratch, 'git', 'clone', '-q', root, clone)
+  /** @type {[{ filename: string, size: number, files: { path: string }[] }]} */
+  const [{ filename, size, files }] = JSON.parse(
+    output(clone, 'npm', 'pack', '--json', '--loglevel=error', '--pack-destination', scratch),
+  )
+  const paths = files.map(({ path }) => path)
+  const strays = paths.filter((path) => !SHIPPED.test(path) || /\.(map|tsx?)$/.test(path))
+  assert.deepEqual(strays, [])
+  assert.ok(paths.includes('out/THIRD-PARTY-NOTICES.txt'))
+  fs.rmSync(clone, { recursive: true })
+  console.log(`${filename}: ${paths.length} files, ${(size / 1e6).toFixed(1)} MB`)
+  return join(scratch, filename)
+}
+
+/**
+ * @param {string} folder
+ * @param {string} source
+ * @param {boolean} global
+ */
+function install(folder, source, global) {
+  const quiet = ['--loglevel=error', '--no-audit', '--no-fund']
+  const where = global ? ['-g', '--install-links', '--prefix', folder] : []
+  fs.writeFileSync(join(folder, 'package.json'), '{ "private": true }\n')
+  output(folder, 'npm', 'install', ...quiet, ...where, source)
+  return join(folder, global ? 'bin' : 'node_modules/.bin', 'belay')
+}
+
+/**
+ * @param {string} folder
+ * @param {string} belay
+ */
+function use(folder, belay) {
+  const project = join(folder, 'project')
+  const file = join(project, 'notes.txt')
+  fs.mkdirSync(project)
+  // The first use fetches the runtime, and its JSON must still be all there is on stdout.
+  assert.ok(JSON.parse(output(project, belay, '--version', '--json')).version)
+
+  // From here on, nothing of the person's own is in sight.
+  const own = { HOME: folder, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` }
+  /** @param {string[]} args */
+  const json = (...args) =>
+    JSON.parse(
+      String(
+        run(belay, [...args, '--json'], {
+          cwd: project,
+          env: own,
+          stdio: ['ignore', 'pipe', 'inherit'],
+        }).stdout,
+      ),
+    )
+  fs.writeFileSync(file, 'before\n')
+  const { id } = json('checkpoint', 'save')
+  fs.writeFileSync(file, 'after\n')
+  json('checkpoint', 'restore', id, '--yes')
+  assert.equal(fs.readFileSync(file, 'utf8'), 'before\n')
+  return own
+}
+
+/**
+ * @param {string} belay
+ * @param {Record<string, string>} own
+ */
+function openWindow(belay, own) {
+  const script = join(root, 'scripts', 'lib', 'see-window.mjs')
+  const args = [script, belay, JSON.stringify(own)]
+  if (process.platform !== 'linux' || process.env.DISPLAY) run(process.execPath, args)
+  else run('xvfb-run', ['-a', process.execPath, ...args])
+}
+
+await main(() => {
+  try {
+    const sources = { tarball: pack(), git: `git+${pathToFileURL(root).href.replace(/\/$/, '')}` }
+    for (const [kind, source] of Object.entries(sources)) {
+      for (const scope of ['local', 'global']) {
+        const folder = newFolder(`${kind}-${scope}`)
+        const belay = install(folder, source, scope === 'global')
+        openWindow(belay, use(folder, belay))
+        fs.rmSync(folder, { recursive: true, maxRetries: 5 })
+        console.log(`✓ ${kind}, ${scope}`)
+      }
+    }
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })
+  }
+})
