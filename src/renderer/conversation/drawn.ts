@@ -1,13 +1,16 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
+import { useIsBeingImported } from '../imports/being-imported.ts'
 
 const LONGEST_WAIT_MS = 500
 
 const useDrawn = create<{ threadId: string | null }>(() => ({ threadId: null }))
 
-/** Work that grows with a thread waits for this, so that it takes no time from the first rows. */
-export const useIsDrawn = (threadId: string): boolean =>
-  useDrawn((drawn) => drawn.threadId === threadId)
+/** Work that grows with a thread waits for this, and takes no time from its first rows or its import. */
+export function useIsDrawn(threadId: string): boolean {
+  const isBeingImported = useIsBeingImported(threadId)
+  return useDrawn((drawn) => drawn.threadId === threadId) && !isBeingImported
+}
 
 /** Says that the thread is drawn, once its rows have loaded and the page has caught up with them. */
 export function useMarkDrawn(threadId: string, hasLoaded: boolean): void {

@@ -2,6 +2,7 @@ import { useCallback, useEffect, useRef } from 'react'
 import type { FindPoint, FindTally } from '../../shared/find.ts'
 import { call, on } from '../bridge.ts'
 import { useLatest } from '../code/use-latest.ts'
+import { useIsBeingImported } from '../imports/being-imported.ts'
 import { attempt } from '../ui/toasts.ts'
 import { useFind, type Match } from './store.ts'
 
@@ -88,7 +89,7 @@ const PREPARE_AFTER_MS = 1000
 /** Has main get ready for the first query: when find opens, and soon after a long thread does. */
 export function usePreparation(threadId: string, items: number): void {
   const isOpen = useFind((find) => find.open)
-  const isLong = items >= LONG_THREAD
+  const isLong = !useIsBeingImported(threadId) && items >= LONG_THREAD
   useEffect(() => {
     if (isOpen) attempt(call('find.prepare', { threadId }))
   }, [threadId, isOpen])

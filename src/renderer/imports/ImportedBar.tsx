@@ -6,6 +6,7 @@ import { call, on } from '../bridge.ts'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
 import { attempt } from '../ui/toasts.ts'
+import { useMarkBeingImported } from './being-imported.ts'
 import styles from './imports.module.css'
 
 /** Has the thread's log followed for as long as the thread is on screen. */
@@ -75,6 +76,7 @@ function Imported({ live, skippedLines, folderMissing }: ImportStatus): ReactEle
 
 export function ImportedBar(): ReactElement | null {
   const status = useFollowedLog(useThread().threadId)
+  useMarkBeingImported(status)
   if (!status) return null
   const { state, problem } = status
   return (
