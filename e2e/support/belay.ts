@@ -14,6 +14,8 @@ interface LaunchOptions {
   /** The app's argument. Null gives none; the default is the project. */
   folder?: string | null
   env?: Record<string, string>
+  /** A package's launcher, in place of the build. */
+  packaged?: string
 }
 
 /** The real app, with a home, a data folder and a project of its own. */
@@ -72,9 +74,10 @@ export class Belay {
     return this.page
   }
 
-  async launch({ folder = this.project, env }: LaunchOptions = {}) {
+  async launch({ folder = this.project, env, packaged }: LaunchOptions = {}) {
     this.app = await _electron.launch({
-      args: [join(BUILD, 'main', 'index.js'), ...(folder ? [folder] : [])],
+      executablePath: packaged,
+      args: [...(packaged ? [] : [join(BUILD, 'main', 'index.js')]), ...(folder ? [folder] : [])],
       env: { ...this.env, ...env },
       colorScheme: null,
     })
