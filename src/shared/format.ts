@@ -11,6 +11,7 @@ export function firstLine(text: string, maxLength = 200): string {
       .trimStart()
       .slice(0, maxLength * 2 + 2)
       .split(/\r?\n/, 1)[0] ?? ''
+  if (line.length <= maxLength) return line.trimEnd()
   const characters = [...line.trimEnd()]
   return characters.length > maxLength
     ? `${characters.slice(0, maxLength - 1).join('')}…`

@@ -1,5 +1,3 @@
-import { workerData } from 'node:worker_threads'
-import Database from 'better-sqlite3'
 import { serve } from '../workers/serve.ts'
 import { describeLog } from './logs/describe.ts'
 import { findSession, listSessions, surveyPaths } from './logs/survey.ts'
@@ -15,22 +13,12 @@ const api = {
   listSessions,
   surveyPaths,
   begin: (key: string, spec: ReadingSpec): void => void readings.set(key, new Reading(spec)),
-  next(key: string, ownSpans: Span[]): Batch {
+  next(key: string, ownSpans: Span[], space?: ArrayBuffer): Batch {
     const reading = readings.get(key)
     if (!reading) throw new Error('The reading was stopped before it finished.')
-    return reading.next(ownSpans)
+    return reading.next(ownSpans, space)
   },
   end: (key: string): void => void readings.delete(key),
-  /** Copies the write-ahead log into the database. This takes no lock that a writer needs. */
-  checkpoint(): void {
-    const connection = new Database(workerData as string)
-    try {
-      connection.pragma('synchronous = NORMAL')
-      connection.pragma('wal_checkpoint(PASSIVE)')
-    } finally {
-      connection.close()
-    }
-  },
 }
 export type ImportApi = typeof api
 

@@ -7,7 +7,8 @@ import { RowStore } from './row-store.ts'
 import { SessionImport, type Parts } from './session-import.ts'
 import type { SessionLog } from './types.ts'
 
-const STATUS_MS = 150
+/** How often progress is shown. Each time costs the window a frame. */
+export const STATUS_MS = 250
 /** An agent may log a little after its turn has ended. */
 const LOGGING_MS = 1000
 

@@ -9,7 +9,7 @@ import type { Work } from '../history/works.ts'
 import type { Threads } from '../threads/threads.ts'
 import { admit } from './admit.ts'
 import { Follower } from './follower.ts'
-import { Importer } from './importer.ts'
+import { Importer, STATUS_MS } from './importer.ts'
 import { Ledger, nameOf } from './ledger.ts'
 import { titleFor } from './progress.ts'
 import type { SessionLog } from './types.ts'
@@ -24,10 +24,10 @@ export function createImports(
 ): Part<typeof importCalls> {
   const { store, events, environment } = context
   const ledger = new Ledger(store.db)
-  const reader = new ImportWorker(store.db.file)
-  // A second worker, so that neither a listing nor the disk holds up a reading.
-  const helper = new ImportWorker(store.db.file)
-  const writeAhead = new WriteAhead(store.db, helper, (error) =>
+  const reader = new ImportWorker()
+  // A second worker, so that a listing doesn't hold up a reading.
+  const helper = new ImportWorker()
+  const writeAhead = new WriteAhead(store.db, (error) =>
     events.report("Belay's database could not be written", error),
   )
   const parts = { context, threads, ledger, reader, writeAhead }
@@ -73,14 +73,16 @@ export function createImports(
     const total = Math.ceil(wanted.reduce((sum, { bytes }) => sum + bytes, 0) / MB)
     const imported: ImportedThread[] = []
     const isOver = (): boolean => signal.aborted || closed
-    let [before, shown] = [0, -1]
+    let [before, shownAt] = [0, -Infinity]
     for (const log of wanted) {
       if (isOver()) break
       // A subagent gets a thread of its own only if its parent's log didn't lead to it.
       if (log.parent && read.has(log.sessionId)) continue
       const onStored = (share: number): void => {
+        if (performance.now() - shownAt < STATUS_MS) return
+        shownAt = performance.now()
         const done = Math.floor((before + share * log.bytes) / MB)
-        if (done > shown) onProgress({ phase: 'importing', done: (shown = done), total })
+        onProgress({ phase: 'importing', done, total })
       }
       try {
         await start(log, onStored, signal)
@@ -156,7 +158,7 @@ export function createImports(
       unsubscribe()
       follower.close()
       await importer.close()
-      await Promise.all([reader.close(), helper.close()])
+      await Promise.all([reader.close(), helper.close(), writeAhead.close()])
     },
   }
 }

@@ -45,7 +45,6 @@ export interface ReadingSpec {
   stored: Progress | null
 }
 
-export interface Batch {
-  additions: Additions
+export interface Batch extends Additions {
   progress: Progress
 }

@@ -16,7 +16,9 @@ import type { Span } from './rows/types.ts'
 import type { LogRecord, SessionReader, Source } from './types.ts'
 
 /** Of the log. Its rows take the main thread a few milliseconds to store. */
-const BATCH_BYTES = 512 * 1024
+const BATCH_BYTES = 1024 ** 2
+/** Every batch stores every file's cursor, so with many files the batches must be fewer. */
+const MORE_PER_FILE = 2048
 /** Records that are only replayed cost the main thread nothing. */
 const REPLAY_BYTES = 8 * 1024 ** 2
 
@@ -64,7 +66,7 @@ class Pass {
   readSome(): boolean {
     if (this.#stack.length === 0) this.#stack = this.#open.toReversed()
     this.#openNewSources()
-    let budget = BATCH_BYTES
+    let budget = BATCH_BYTES + this.#open.length * MORE_PER_FILE
     while (budget > 0) {
       const top = this.#stack.at(-1)
       if (!top) {
@@ -175,10 +177,12 @@ export class Reading {
     this.#pass = new Pass(spec, structuredClone(spec.stored?.cursors ?? {}))
   }
 
-  next(ownSpans: Span[]): Batch {
+  /** The rows are written into `space`, if they fit. */
+  next(ownSpans: Span[], space = new ArrayBuffer(0)): Batch {
     const stored = this.#stored
+    this.#pass.builder.drafts.beginBatch(space)
     if (stored && !this.#started && this.#isUnchanged(stored)) {
-      return { additions: this.#pass.builder.flush(), progress: stored }
+      return { ...this.#pass.builder.flush(), progress: stored }
     }
     this.#started = true
     const pass = this.#pass
@@ -191,7 +195,7 @@ export class Reading {
       this.#pass = new Pass(this.#spec, structuredClone(pass.progress(false).cursors))
     }
     this.#stored = pass.progress(complete)
-    return { additions: pass.builder.flush(), progress: this.#stored }
+    return { ...pass.builder.flush(), progress: this.#stored }
   }
 
   /** A session that is still running may have a new subagent, in a file of its own. */

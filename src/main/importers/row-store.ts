@@ -1,11 +1,23 @@
 import type { Item } from '../../shared/items.ts'
 import type { EngineContext } from '../engine/context.ts'
 import { FROM_LOG } from './ledger.ts'
+import { unpackRows } from './rows/packed-rows.ts'
 import type { Additions, Row } from './rows/types.ts'
 
 /** A window holds no item further than this past the end that it knows of. */
 const WINDOW_REACH = 200
 const MOST_ANNOUNCED = 2000
+
+/** For UTF-8 that is bound as bytes. */
+const TEXT = 'CAST(? AS TEXT)'
+const ADD_ITEM = `
+  INSERT INTO items (id, thread_id, parent_id, position, type, unfinished, pinned, row_text, data)
+  VALUES (?, ?, ?, ?, ?, ?, 0, ${TEXT}, ? || ${TEXT}) ON CONFLICT (id) DO NOTHING`
+const DETAIL = `INTO action_details (item_id, detail_text, body, call, result)
+  VALUES (?, ${TEXT}, ${TEXT}, ${TEXT}, ${TEXT})`
+/** One that may replace makes SQLite keep a copy of each page that it touches. */
+const [ADD_DETAIL, REPLACE_DETAIL] = [`INSERT ${DETAIL}`, `REPLACE ${DETAIL}`]
+const ADD_CHUNK = `INSERT OR IGNORE INTO chunks (item_id, start, stop, text) VALUES (?, ?, ?, ${TEXT})`
 
 /**
  * Stores the rows that a worker has built. The main thread is the database's only writer, so a live
@@ -26,31 +38,25 @@ export class RowStore {
   }
 
   /** Each step gives about how many bytes it wrote. Run them in transactions, each ended by `commit`. */
-  *steps({ rows, turns, rewinds }: Additions): Generator<number> {
+  *steps({ space, rowBytes, turns, rewinds }: Additions): Generator<number> {
     const { db } = this.#context.store
-    for (const row of rows) {
-      this.#saveItem(row)
-      const { id, detail, chunks = [], images = [] } = row
+    for (const row of unpackRows(space, rowBytes)) {
+      const isNew = this.#saveItem(row)
+      const { id, detail, chunks, images } = row
       let bytes = row.data.length + row.rowText.length
       if (detail) {
-        const columns = 'item_id, detail_text, body, call, result'
-        db.run(
-          `INSERT OR REPLACE INTO action_details (${columns}) VALUES (?, ?, ?, ?, ?)`,
-          id,
-          ...detail,
-        )
-        bytes += detail[0].length + detail[1].length + detail[2].length + (detail[3]?.length ?? 0)
+        db.run(isNew ? ADD_DETAIL : REPLACE_DETAIL, id, ...detail)
+        for (const column of detail) bytes += column?.length ?? 0
       }
       for (const { id: imageId, mediaType, content } of images) {
         const sql = 'INSERT OR IGNORE INTO images VALUES (?, ?, ?, ?)'
         db.run(sql, imageId, this.#threadId, mediaType, content)
         bytes += content.length
       }
-      for (const [index, { start, text }] of chunks.entries()) {
+      for (const [index, { start, stop, text }] of chunks.entries()) {
         if (index > 0) yield text.length
         else bytes += text.length
-        const sql = 'INSERT OR IGNORE INTO chunks (item_id, start, stop, text) VALUES (?, ?, ?, ?)'
-        db.run(sql, id, start, start + text.length, text)
+        db.run(ADD_CHUNK, id, start, stop, text)
       }
       yield bytes
     }
@@ -117,16 +123,13 @@ export class RowStore {
     return list
   }
 
-  #saveItem({ id, parentId, type, unfinished, rowText, data }: Row): void {
+  /** True if it is new. */
+  #saveItem({ id, parentId, type, unfinished, rowText, data }: Row<Uint8Array>): boolean {
     const { db, items } = this.#context.store
     const list = this.#listOf(parentId)
     const position = list.count
-    const isNew = db.run(
-      `INSERT INTO items (id, thread_id, parent_id, position, type, unfinished, pinned, row_text, data)
-       VALUES (?, ?, ?, ?, ?, ?, 0, ?, ?) ON CONFLICT (id) DO NOTHING`,
-      ...[id, this.#threadId, parentId ?? '', position, type, Number(unfinished), rowText],
-      `{"position":${position},${data.slice(1)}`,
-    )
+    const columns = [id, this.#threadId, parentId ?? '', position, type, +unfinished, rowText]
+    const isNew = db.run(ADD_ITEM, ...columns, `{"position":${position},`, data.subarray(1)) > 0
     if (isNew) {
       list.count++
       const isNear = parentId === null && position < this.#announcedTotal + WINDOW_REACH
@@ -137,8 +140,10 @@ export class RowStore {
         parentId: stored.parentId,
         childCount: 'childCount' in stored ? stored.childCount : undefined,
       }
-      this.#save({ ...stored, ...(JSON.parse(data) as Item), ...kept } as Item)
+      const changed = JSON.parse(Buffer.from(data).toString()) as Item
+      this.#save({ ...stored, ...changed, ...kept } as Item)
     }
+    return isNew
   }
 
   *#markRewound(first: string, last: string): Generator<number> {

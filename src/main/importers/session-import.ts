@@ -9,9 +9,11 @@ import type { SessionLog } from './types.ts'
 import type { ImportWorker } from './workers.ts'
 import type { WriteAhead } from './write-ahead.ts'
 
-const TRANSACTION_BYTES = 1024 ** 2
-/** How many batches the worker builds while the main thread stores one. */
-const AHEAD = 4
+const TRANSACTION_BYTES = 1.5 * 1024 ** 2
+/** A buffer that a very long line has stretched is not used again. */
+const MOST_REUSED = 4 * 1024 ** 2
+/** How many batches the worker may be ahead, so that it works on while the disk is waited for. */
+const AHEAD = 12
 /** Often enough to show that a long import is growing, and seldom enough to read meanwhile. */
 const ANNOUNCE_MS = 3000
 
@@ -47,23 +49,27 @@ export class SessionImport {
     const rows = new RowStore(context, threadId)
     const spans = ledger.ownSpans(this.#entry)
     const coming: Promise<Batch>[] = []
+    let spare: ArrayBuffer | undefined
     let [announcedAt, complete] = [-Infinity, false]
     try {
       if (!this.#release) await this.#begin(log)
       // A batch is never left unstored at the end of a pass, since the worker has moved past it.
       for (let isLong = false; !signal.aborted; isLong = true) {
         while (coming.length < (isLong ? AHEAD : 1) && !complete) {
-          const next = reader.call('next', prefix, spans)
+          const next = reader.call('next', prefix, spans, spare)
+          spare = undefined
           // Its failure is seen when its turn comes.
           next.catch(() => undefined)
           coming.push(next)
         }
         const batch = await coming.shift()
         if (!batch) break
-        await writeAhead.wrote(await this.#store(rows, batch, signal))
+        await this.#store(rows, batch, signal)
+        await writeAhead.wrote(batch.rowBytes)
+        if (batch.space.byteLength <= MOST_REUSED) spare = batch.space
         if (signal.aborted) break
         complete = batch.progress.complete
-        if (batch.additions.rows.length > 0 && performance.now() - announcedAt > ANNOUNCE_MS) {
+        if (batch.rowBytes > 0 && performance.now() - announcedAt > ANNOUNCE_MS) {
           rows.announce()
           announcedAt = performance.now()
         }
@@ -97,33 +103,28 @@ export class SessionImport {
     await reader.call('begin', prefix, { log, home, prefix, stored: this.#progress })
   }
 
-  /** Returns about how many bytes it wrote. */
-  async #store(rows: RowStore, batch: Batch, signal: AbortSignal): Promise<number> {
-    const steps = rows.steps(batch.additions)
-    let total = 0
+  async #store(rows: RowStore, batch: Batch, signal: AbortSignal): Promise<void> {
+    const steps = rows.steps(batch)
     for (let done = false; !done;) {
       await setImmediate()
       if (signal.aborted) break
       done = this.#parts.threads.runner(this.#entry.threadId).thread.transaction(() => {
         let [bytes, step] = [0, steps.next()]
         while (!step.done && (bytes += step.value) < TRANSACTION_BYTES) step = steps.next()
-        total += bytes
         rows.commit()
         if (step.done) this.#finish(batch)
         return step.done === true
       })
       if (done) this.#progress = batch.progress
     }
-    return total
   }
 
   /** What must be counted once goes with the cursors, in the batch's last transaction. */
-  #finish({ additions, progress }: Batch): void {
+  #finish({ rowBytes, tokens, latestTodosId, resume, progress }: Batch): void {
     const { context, threads, ledger } = this.#parts
     const { store } = context
     const { threadId, sessionId } = this.#entry
     const { thread, connection } = threads.runner(threadId)
-    const { rows, tokens, latestTodosId, resume } = additions
     const summary = store.threads.get(threadId)
     ledger.setProgress(this.#entry, progress)
     if (tokens.input + tokens.output > 0) {
@@ -140,7 +141,7 @@ export class SessionImport {
     if (resume && progress.complete && current?.sessionId === sessionId) {
       thread.remember({ resume: { ...current, ...resume } })
     }
-    if (rows.length === 0) return
+    if (rowBytes === 0) return
     const sql = 'UPDATE threads SET updated_at = max(updated_at, ?) WHERE id = ?'
     store.db.run(sql, Math.min(progress.lastAt, Date.now()), threadId)
     // An idle agent has not seen these turns, and reads them when it starts again.

@@ -8,20 +8,15 @@ const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1024 }
 
 /** A worker that is ended when it has had nothing to do for a while, to give its memory back. */
 export class ImportWorker {
-  readonly #dbFile: string
   #client: WorkerClient<ImportApi> | undefined
   #holds = 0
   #timer: NodeJS.Timeout | undefined
   #closed = false
 
-  constructor(dbFile: string) {
-    this.#dbFile = dbFile
-  }
-
   readonly call: WorkerClient<ImportApi>['call'] = (method, ...args) => {
     if (this.#closed) return Promise.reject(new Error('Belay is closing.'))
     const release = this.hold()
-    this.#client ??= new WorkerClient<ImportApi>(workerPath, this.#dbFile, HEAP)
+    this.#client ??= new WorkerClient<ImportApi>(workerPath, undefined, HEAP)
     return this.#client.call(method, ...args).finally(release)
   }
 

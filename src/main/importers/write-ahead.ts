@@ -1,10 +1,13 @@
 import type { Db } from '../store/database.ts'
-import type { ImportWorker } from './workers.ts'
+import { PassingWorker } from '../workers/passing.ts'
+import type { WriteAheadApi } from './write-ahead.worker.ts'
+import workerPath from './write-ahead.worker.ts?modulePath'
 
 /** SQLite's own default. */
 const USUAL_PAGES = 1000
 const COPY_EVERY = 8 * 1024 ** 2
 const EMPTY_EVERY = 96 * 1024 ** 2
+const WORKER_IDLE_MS = 2000
 
 /**
  * SQLite copies its write-ahead log into the database inside a commit, and waits for the disk.
@@ -12,16 +15,16 @@ const EMPTY_EVERY = 96 * 1024 ** 2
  */
 export class WriteAhead {
   readonly #db: Db
-  readonly #worker: ImportWorker
+  readonly #worker: PassingWorker<WriteAheadApi>
   readonly #report: (error: unknown) => void
   #writers = 0
   #sinceCopy = 0
   #sinceEmpty = 0
   #copying: Promise<void> | undefined
 
-  constructor(db: Db, worker: ImportWorker, report: (error: unknown) => void) {
+  constructor(db: Db, report: (error: unknown) => void) {
     this.#db = db
-    this.#worker = worker
+    this.#worker = new PassingWorker(workerPath, db.file, WORKER_IDLE_MS)
     this.#report = report
   }
 
@@ -41,6 +44,11 @@ export class WriteAhead {
     this.#sinceEmpty += bytes
     if (this.#sinceEmpty > EMPTY_EVERY) await this.#empty()
     else if (this.#sinceCopy > COPY_EVERY) void this.#copy()
+  }
+
+  async close(): Promise<void> {
+    await this.#copying
+    await this.#worker.end()
   }
 
   async #empty(): Promise<void> {

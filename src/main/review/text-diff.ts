@@ -31,6 +31,13 @@ function hunkLines(before: string, after: string): string[] {
   return [`@@ -${range(count(lines, '-'))} +${range(count(lines, '+'))} @@`, ...lines]
 }
 
+/** For two versions that are known to be text. */
+export function diffTexts(path: string, before: string, after: string): FileDiff {
+  const lines = hunkLines(before, after)
+  const [added, removed] = [count(lines, '+'), count(lines, '-')]
+  return { path, change: 'modified', binary: false, hunks: lines.join('\n'), added, removed }
+}
+
 /** Null stands for a file that doesn't exist. This is bulk work: call it in a worker. */
 export function diffContents(
   path: string,
@@ -41,9 +48,8 @@ export function diffContents(
   const binary = [before, after].some((content) => content !== null && isBinary(content))
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true })
   const text = (content: Uint8Array | null): string => (content ? decoder.decode(content) : '')
-  const lines = binary ? [] : hunkLines(text(before), text(after))
-  const hunks = lines.join('\n')
-  return { path, change, binary, hunks, added: count(lines, '+'), removed: count(lines, '-') }
+  const texts = binary ? (['', ''] as const) : ([text(before), text(after)] as const)
+  return { ...diffTexts(path, ...texts), change, binary }
 }
 
 /** A whole file as unchanged lines, for when its earlier content is unknown. */

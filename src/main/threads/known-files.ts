@@ -30,6 +30,7 @@ export class KnownFiles {
     this.#files.delete(path)
     if (read !== null) this.#files.set(path, { text: read, basis: 'read' })
     else if (typeof written === 'string') this.#files.set(path, { text: written, basis: 'written' })
-    for (const old of [...this.#files.keys()].slice(0, -MAX_FILES)) this.#files.delete(old)
+    const [oldest = ''] = this.#files.keys()
+    if (this.#files.size > MAX_FILES) this.#files.delete(oldest)
   }
 }

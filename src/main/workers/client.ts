@@ -1,5 +1,5 @@
 import { Worker, type ResourceLimits } from 'node:worker_threads'
-import type { WorkerApi, WorkerCall, WorkerReply } from './protocol.ts'
+import { buffersIn, type WorkerApi, type WorkerCall, type WorkerReply } from './protocol.ts'
 
 /** Calls the functions that a worker `serve`s. The worker starts on first use, and again after a crash. */
 export class WorkerClient<Api extends WorkerApi> {
@@ -23,7 +23,7 @@ export class WorkerClient<Api extends WorkerApi> {
     const worker = (this.#worker ??= this.#start())
     const call: WorkerCall = { id: this.#nextId++, method, args }
     const reply = Promise.withResolvers<unknown>()
-    worker.postMessage(call)
+    worker.postMessage(call, buffersIn(args))
     this.#pending.set(call.id, reply)
     worker.ref()
     return reply.promise as Promise<Awaited<ReturnType<Api[Method]>>>

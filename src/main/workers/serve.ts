@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads'
-import type { WorkerApi, WorkerCall, WorkerReply } from './protocol.ts'
+import { buffersIn, type WorkerApi, type WorkerCall, type WorkerReply } from './protocol.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 
 /** Answers a `WorkerClient` from inside a worker. */
@@ -16,6 +16,8 @@ export function serve(api: WorkerApi): void {
     }
   }
   port.on('message', (call: WorkerCall) => {
-    void answer(call).then((reply) => port.postMessage(reply))
+    void answer(call).then((reply) =>
+      port.postMessage(reply, 'value' in reply ? buffersIn(reply.value) : []),
+    )
   })
 }

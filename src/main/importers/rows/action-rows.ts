@@ -50,8 +50,13 @@ export class ActionRows {
 
   start(call: ToolCall, base: Base, model: string | null, parent?: Subtask): void {
     const { tool, kind, verb, object } = call
+    const { id, parentId, turnId, at, position } = base
     const item: ActionItem = {
-      ...base,
+      id,
+      parentId,
+      turnId,
+      at,
+      position,
       type: 'action',
       tool,
       kind,
@@ -89,7 +94,11 @@ export class ActionRows {
       let to = from + CHUNK_LENGTH
       if ((output.codePointAt(to - 1) ?? 0) > 0xffff) to++
       const text = output.slice(from, to).toWellFormed()
-      ;(action.chunks ??= []).push({ start: offset + from, text })
+      ;(action.chunks ??= []).push({
+        start: offset + from,
+        stop: offset + from + text.length,
+        text,
+      })
       from = to
     }
     this.#drafts.save(action)

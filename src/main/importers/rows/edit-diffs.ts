@@ -1,5 +1,5 @@
 import type { FileDiff } from '../../../shared/diff.ts'
-import { diffContents, isBinary } from '../../review/text-diff.ts'
+import { diffContents, diffTexts } from '../../review/text-diff.ts'
 
 const CONTEXT_LINES = 3
 const STRIDE = 256
@@ -40,19 +40,23 @@ export function diffOfVersions(path: string, before: string, after: string): Fil
     end = before.indexOf('\n', end) + 1 || before.length
   }
   start += 1
-  const stretch = (text: string): Buffer =>
-    Buffer.from(text.slice(start, text.length - (before.length - end)))
-  const sides = [stretch(before), stretch(after)] as const
-  const diff = diffContents(path, ...sides)
-  if (start === 0 || sides.some(isBinary)) return diff
+  const stretch = (text: string): string =>
+    text.slice(start, text.length - (before.length - end)).toWellFormed()
+  const [old, now] = [stretch(before), stretch(after)]
+  if (old.includes('\0') || now.includes('\0')) {
+    const diff = diffContents(path, Buffer.from(old), Buffer.from(now))
+    if (diff.binary) return diff
+  }
+  const diff = diffTexts(path, old, now)
+  if (start === 0) return diff
   let skipped = 0
   for (let at = before.indexOf('\n'); at >= 0 && at < start; at = before.indexOf('\n', at + 1)) {
     skipped++
   }
   const hunks = diff.hunks.replace(
     /(^|\n)@@ -(\d+),(\d+) \+(\d+),/g,
-    (_, lead: string, old: string, size: string, now: string) =>
-      `${lead}@@ -${Number(old) + skipped},${size} +${Number(now) + skipped},`,
+    (_, lead: string, oldStart: string, size: string, newStart: string) =>
+      `${lead}@@ -${Number(oldStart) + skipped},${size} +${Number(newStart) + skipped},`,
   )
   return { ...diff, hunks }
 }

@@ -19,7 +19,7 @@ interface Turn extends TurnRow {
   closedAs?: string
 }
 
-const noAdditions = (): Omit<Additions, 'rows' | 'turns'> => ({
+const noAdditions = (): Omit<Additions, 'space' | 'rowBytes' | 'turns'> => ({
   rewinds: [],
   tokens: { input: 0, output: 0 },
 })
@@ -90,7 +90,7 @@ export class RowBuilder {
       ...{ id, startedAt, endedAt, outcome, resume },
     }))
     const resume = this.#inOwnTurn ? undefined : (this.#resume ?? undefined)
-    const additions = { ...this.#added, rows: this.drafts.take(), turns, resume }
+    const additions = { ...this.#added, ...this.drafts.endBatch(), turns, resume }
     this.#changedTurns.clear()
     this.#added = noAdditions()
     return additions

@@ -3,17 +3,17 @@ import type { Item } from '../../../shared/items.ts'
 import type { Resume } from '../../agents/types.ts'
 
 /** An item as it is stored, but for its position, which only the thread's owner knows. */
-export interface Row {
+export interface Row<Text = string> {
   id: string
   parentId: string | null
   type: Item['type']
   unfinished: boolean
-  rowText: string
+  rowText: Text
   /** JSON. */
-  data: string
-  detail?: [detailText: string, body: string, call: string, result: string | null]
-  chunks?: { start: number; text: string }[]
-  images?: { id: string; mediaType: string; content: Uint8Array }[]
+  data: Text
+  detail?: [detailText: Text, body: Text, call: Text, result: Text | null]
+  chunks: { start: number; stop: number; text: Text }[]
+  images: { id: string; mediaType: string; content: Uint8Array }[]
 }
 
 export interface TurnRow {
@@ -27,7 +27,9 @@ export interface TurnRow {
 
 /** What some records add to a thread. Storing its rows twice changes nothing. */
 export interface Additions {
-  rows: Row[]
+  /** Its first `rowBytes` hold the packed rows. */
+  space: ArrayBuffer
+  rowBytes: number
   turns: TurnRow[]
   /** The first and last top-level item of each rewound branch. */
   rewinds: { first: string; last: string }[]
