@@ -6,13 +6,14 @@ import type { desktopCalls } from '../../shared/contract/desktop.ts'
 import type { Engine } from '../engine/engine.ts'
 import { exportThread, fileNameFor, FORMATS } from '../export/index.ts'
 import { openInEditor, projectFile } from './editor.ts'
+import { showInMenu } from './menu.ts'
 import type { Viewing } from './viewing.ts'
 import { actOnWindow } from './window-actions.ts'
 
 const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:']
 
 export function desktopHandlers(
-  { store, events, environment, handlers }: Engine,
+  { dataFolder, store, events, environment, handlers }: Engine,
   window: BrowserWindow,
   viewing: Viewing,
 ): Handlers<typeof desktopCalls> {
@@ -51,7 +52,8 @@ export function desktopHandlers(
       events.emit('desktop.exporting', { threadId })
       return { path: filePath, ...(await exportThread(store, threadId, format, filePath)) }
     },
-    'desktop.window': ({ action }) => actOnWindow(window, action),
+    'desktop.window': ({ action }) => actOnWindow(window, dataFolder, action),
+    'desktop.menuState': showInMenu,
     'desktop.copy': ({ text }) => clipboard.writeText(text),
     async 'desktop.openLink'({ url }) {
       const link = URL.parse(url)

@@ -3,12 +3,18 @@ import { calls } from '../../shared/contract/index.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc-channels.ts'
 import { createDispatch, type Dispatch } from '../engine/dispatch.ts'
 import type { Engine } from '../engine/engine.ts'
-import { startLastingEngine } from '../engine/owner.ts'
+import { startLoggedEngine } from '../log/logged-engine.ts'
+import { offerTextMenu } from './context-menu.ts'
 import { desktopHandlers } from './handlers.ts'
+import { keepAwake } from './keep-awake.ts'
 import { keychain } from './keychain.ts'
+import { warnBeforeLeaving } from './leaving.ts'
 import { setApplicationMenu } from './menu.ts'
 import { Notifier } from './notifier.ts'
+import { logFailures, logPageTrouble } from './page-log.ts'
+import { RunningWork } from './running-work.ts'
 import { Viewing } from './viewing.ts'
+import { actOnWindow } from './window-actions.ts'
 import { applyTheme, bringToFront, loadPage, reveal } from './window.ts'
 
 function tellPage(engine: Engine, window: BrowserWindow, viewing: Viewing): () => void {
@@ -22,9 +28,33 @@ function tellPage(engine: Engine, window: BrowserWindow, viewing: Viewing): () =
   return engine.events.subscribe((event) => {
     if (window.isDestroyed()) return
     if (event.name === 'settings.changed') applyTheme(event.payload.theme)
-    window.webContents.send(EVENT_CHANNEL, event)
+    window.webContents.send(EVENT_CHANNEL, JSON.stringify(event))
     notifier.take(event)
   })
+}
+
+function addMenus({ events, dataFolder }: Engine, window: BrowserWindow): void {
+  setApplicationMenu(window.webContents, {
+    run(command) {
+      // A Mac's menu is there even while the window is put away.
+      if (!window.isVisible()) bringToFront(window)
+      events.emit('command', command)
+    },
+    act: (action) =>
+      events.inBackground('That did not work', actOnWindow(window, dataFolder, action)),
+  })
+  offerTextMenu(window)
+}
+
+function followWork({ events, store }: Engine, window: BrowserWindow): void {
+  const work = new RunningWork()
+  events.subscribe((event) => {
+    work.take(event)
+    keepAwake(work.isWorking)
+  })
+  warnBeforeLeaving(window, events, () =>
+    work.describe((id) => store.threads.find(id)?.title ?? ''),
+  )
 }
 
 /** Holds the quit back until the agents have ended and everything is stored. */
@@ -77,7 +107,8 @@ interface SessionOptions {
 /** Starts the engine, joins the window to it, and shows the window. */
 export async function startSession(options: SessionOptions): Promise<Session> {
   const { dataFolder, folder, window, loading } = options
-  const engine = await startLastingEngine({
+  logPageTrouble(window.webContents)
+  const engine = await startLoggedEngine({
     kind: 'window',
     dataFolder,
     env: process.env,
@@ -89,7 +120,10 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   if (problem) viewing.addProblem(problem)
 
   applyTheme(store.settings.read().theme)
-  setApplicationMenu((command) => events.emit('command', command))
+  const handlers = { ...engine.handlers, ...desktopHandlers(engine, window, viewing) }
+  const dispatch = logFailures(createDispatch(calls, handlers))
+  addMenus(engine, window)
+  followWork(engine, window)
   const disconnect = tellPage(engine, window, viewing)
   closeOnQuit(() => {
     disconnect()
@@ -102,6 +136,5 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   engine.startUpkeep()
   events.inBackground('The window could not be loaded', loading)
   reveal(window)
-  const handlers = { ...engine.handlers, ...desktopHandlers(engine, window, viewing) }
-  return { dispatch: createDispatch(calls, handlers), reopen: reopener(engine, window, viewing) }
+  return { dispatch, reopen: reopener(engine, window, viewing) }
 }

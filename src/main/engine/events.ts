@@ -1,11 +1,18 @@
 import type { AppEvent, EventName, Payload } from '../../shared/contract/index.ts'
 import { messageOf } from '../../shared/errors.ts'
+import { logError, logProblem } from '../log/log.ts'
 
 export class Events {
   readonly #listeners = new Set<(event: AppEvent) => void>()
 
   emit<Name extends EventName>(name: Name, payload: Payload<Name>): void {
-    for (const listener of this.#listeners) listener({ name, payload } as AppEvent)
+    const event = { name, payload } as AppEvent
+    if (event.name === 'problem') logProblem(event.payload.message)
+    this.#tell(event)
+  }
+
+  #tell(event: AppEvent): void {
+    for (const listener of this.#listeners) listener(event)
   }
 
   subscribe(listener: (event: AppEvent) => void): () => void {
@@ -16,7 +23,8 @@ export class Events {
   /** Shows the person a failure that no caller is waiting to hear of. */
   report(what: string, error: unknown): void {
     console.error(what, error)
-    this.emit('problem', { message: `${what}: ${messageOf(error)}` })
+    logError(what, error)
+    this.#tell({ name: 'problem', payload: { message: `${what}: ${messageOf(error)}` } })
   }
 
   /** For work that nothing waits on. `what` says what its failure means. */

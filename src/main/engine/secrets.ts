@@ -1,6 +1,7 @@
 import type { SecretName } from '../../shared/agents.ts'
 import type { KeyStatus } from '../../shared/contract/agents.ts'
 import { messageOf } from '../../shared/errors.ts'
+import { keepOutOfLog } from '../log/redact.ts'
 import type { Store } from '../store/index.ts'
 
 /** The system's keychain, which only a window can reach. Any use of it may prompt the person. */
@@ -45,7 +46,9 @@ export function createSecrets(store: Store, keychain: Keychain | undefined): Sec
     if (!sealed || !keychain) return inMemory.get(name) ?? null
     if (!keychain.available()) throw new Error(LOCKED)
     try {
-      return keychain.decrypt(sealed)
+      const key = keychain.decrypt(sealed)
+      keepOutOfLog(key)
+      return key
     } catch (cause) {
       throw new Error(UNREADABLE, { cause })
     }
@@ -61,6 +64,7 @@ export function createSecrets(store: Store, keychain: Keychain | undefined): Sec
     remove,
     set(name, typed) {
       const key = checked(typed)
+      keepOutOfLog(key)
       if (keychain?.available()) {
         store.settings.remember(`secret:${name}`, keychain.encrypt(key).toString('base64'))
         inMemory.delete(name)

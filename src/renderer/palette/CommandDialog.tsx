@@ -96,7 +96,7 @@ function RemoveProject({ projectId }: { projectId: string }): ReactElement {
 
 /** Asks for what a command needs: a name, or a yes. */
 export function CommandDialog(
-  overlay: Exclude<Overlay, { type: 'palette' | 'file-history' }>,
+  overlay: Exclude<Overlay, { type: 'palette' | 'shortcuts' | 'file-history' }>,
 ): ReactElement {
   switch (overlay.type) {
     case 'rename':

@@ -5,6 +5,7 @@ import { closeOverlay, useOverlay } from './store.ts'
 
 // Not `lazy`: React would hold its fallback for a third of a second.
 const loadPalette = () => import('./Palette.tsx')
+const loadSheet = () => import('../shortcuts/ShortcutSheet.tsx')
 const FileHistory = lazy(async () => ({
   default: (await import('../review/FileHistory.tsx')).FileHistory,
 }))
@@ -36,6 +37,12 @@ function OpenPalette(): ReactElement {
   )
 }
 
+function OpenSheet(): ReactElement | null {
+  const { value: loaded, error } = useLoad(loadSheet)
+  if (error) throw new Error(error)
+  return loaded ? <loaded.ShortcutSheet onClose={closeOverlay} /> : null
+}
+
 export function PaletteLayer(): ReactElement | null {
   const overlay = useOverlay((state) => state.overlay)
   if (!overlay) return null
@@ -44,6 +51,8 @@ export function PaletteLayer(): ReactElement | null {
       <Suspense>
         {overlay.type === 'palette' ? (
           <OpenPalette />
+        ) : overlay.type === 'shortcuts' ? (
+          <OpenSheet />
         ) : overlay.type === 'file-history' ? (
           <FileHistory {...overlay} onClose={closeOverlay} />
         ) : (

@@ -5,6 +5,7 @@ import type { OpenThread } from '../thread/context.ts'
 /** The palette, or a dialog that it or the thread's menu leads to. */
 export type Overlay =
   | { type: 'palette' }
+  | { type: 'shortcuts' }
   | ({ type: 'file-history' } & ProjectFile)
   | { type: 'rename' | 'delete'; threadId: string }
   | { type: 'save-checkpoint' | 'remove-project'; projectId: string }

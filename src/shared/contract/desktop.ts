@@ -1,6 +1,9 @@
 import { z } from 'zod'
+import { COMMANDS, namesIn, WINDOW_SHORTCUTS } from '../shortcuts.ts'
 import { id } from '../workspace.ts'
 import { call } from './define.ts'
+
+const command = z.enum(namesIn(COMMANDS))
 
 /** What only the desktop window can do. */
 export const desktopCalls = {
@@ -22,16 +25,13 @@ export const desktopCalls = {
   ),
   /** What the application menu does to the window. */
   'desktop.window': call({
-    action: z.enum([
-      'zoom-in',
-      'zoom-out',
-      'reset-zoom',
-      'full-screen',
-      'minimize',
-      'reload',
-      'developer-tools',
-      'quit',
-    ]),
+    action: z.enum([...namesIn(WINDOW_SHORTCUTS), 'open-logs', 'about']),
+  }),
+  /** What applies on the page, so that the menu can disable the rest. */
+  'desktop.menuState': call({
+    commands: z.array(command),
+    typing: z.boolean(),
+    selected: z.boolean(),
   }),
   'desktop.copy': call({ text: z.string() }),
   /** Only http, https and mailto. */
@@ -54,7 +54,7 @@ export const desktopEvents = {
   /** Show this thread, and this card if one is named: a notification was clicked, say. */
   navigate: z.object({ threadId: id, requestId: id.nullable() }),
   /** Chosen in the application menu. The page handles the shortcuts itself. */
-  command: z.enum(['new-thread', 'open-folder', 'settings', 'search', 'find', 'next-waiting']),
+  command,
   /** The place has been chosen, and the writing begins. */
   'desktop.exporting': z.object({ threadId: id }),
 }
