@@ -1,6 +1,9 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
+import { compileEagerly } from './scripts/lib/compile-eagerly.ts'
+import { deferSchemas } from './scripts/lib/defer-schemas.ts'
+import { requireExternals } from './scripts/lib/require-externals.ts'
 import { dropUnusedSchemas } from './scripts/lib/drop-unused-schemas.ts'
 
 /** Hot reload needs an inline script and a socket, which the shipped policy forbids. */
@@ -15,11 +18,15 @@ const relaxPolicyInDevelopment: Plugin = {
 
 export default defineConfig({
   main: {
-    plugins: [dropUnusedSchemas],
+    plugins: [
+      deferSchemas,
+      dropUnusedSchemas,
+      requireExternals(['better-sqlite3', 'node-pty', 'electron']),
+    ],
     build: {
       target: 'node24',
       // Every start needs these, and finding and reading their many files takes longer than running them.
-      externalizeDeps: { exclude: ['zod', 'yaml', 'dotenv', 'ignore'] },
+      externalizeDeps: { exclude: ['zod', 'yaml', 'dotenv', 'ignore', 'diff', 'launch-editor'] },
       rollupOptions: {
         input: {
           index: 'src/main/index.ts',
@@ -35,7 +42,7 @@ export default defineConfig({
     build: { target: 'node24', rollupOptions: { output: { format: 'cjs' } } },
   },
   renderer: {
-    plugins: [react(), relaxPolicyInDevelopment, dropUnusedSchemas],
+    plugins: [react(), relaxPolicyInDevelopment, dropUnusedSchemas, compileEagerly],
     worker: { format: 'es' },
     build: { target: 'chrome146', minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
   },

@@ -2,15 +2,27 @@ import { contextBridge, ipcRenderer, webUtils, type IpcRendererEvent } from 'ele
 import type { AppEvent, Bridge, Reply } from '../shared/contract/index.ts'
 import { CALL_CHANNEL, EVENT_CHANNEL } from '../shared/ipc-channels.ts'
 
-const bridge: Bridge = {
-  call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input) as Promise<Reply>,
-  subscribe(listener) {
-    const forward = (_: IpcRendererEvent, event: AppEvent): void => listener(event)
-    ipcRenderer.on(EVENT_CHANNEL, forward)
-    return () => void ipcRenderer.off(EVENT_CHANNEL, forward)
-  },
+const call = (name: string, input: unknown): Promise<string> =>
+  ipcRenderer.invoke(CALL_CHANNEL, name, input) as Promise<string>
+
+function subscribe(listener: (event: string) => void): () => void {
+  const forward = (_: IpcRendererEvent, event: string): void => listener(event)
+  ipcRenderer.on(EVENT_CHANNEL, forward)
+  return () => void ipcRenderer.off(EVENT_CHANNEL, forward)
 }
 
-contextBridge.exposeInMainWorld('belay', bridge)
+/**
+ * Runs in the page. Replies and events reach it as JSON, as they reach a browser: the context bridge
+ * copies an object field by field, many times slower than text is parsed.
+ */
+function offerBridge(callForText: typeof call, subscribeToText: typeof subscribe): void {
+  const belay: Bridge = {
+    call: async (name, input) => JSON.parse(await callForText(name, input)) as Reply,
+    subscribe: (listener) => subscribeToText((event) => listener(JSON.parse(event) as AppEvent)),
+  }
+  Object.defineProperty(globalThis, 'belay', { value: Object.freeze(belay), enumerable: true })
+}
+
+contextBridge.executeInMainWorld({ func: offerBridge, args: [call, subscribe] })
 // Only a file that the person dropped or picked has a path.
 contextBridge.exposeInMainWorld('pathOfFile', (file: File) => webUtils.getPathForFile(file))

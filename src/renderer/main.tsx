@@ -5,9 +5,13 @@ import './ui/base.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App.tsx'
+import { start } from './app/start.ts'
+import { inBrowser } from './ui/device.ts'
 
 const root = document.getElementById('root')
 if (!root) throw new Error('The page has no root element.')
+// The app shows a failure. A browser must first be paired.
+if (!inBrowser) void Promise.allSettled([start()])
 createRoot(root).render(
   <StrictMode>
     <App />

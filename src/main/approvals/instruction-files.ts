@@ -33,13 +33,13 @@ export const TOP_LEVEL_INSTRUCTIONS: string[] = [
 ]
 
 const matcher = (): ignore.Ignore => ignore({ ignorecase: true }).add(INSTRUCTION_PATTERNS)
-let instructions = matcher()
+let instructions: ignore.Ignore | undefined
 let lookUps = 0
 
 /** Takes a relative or an absolute path, with either kind of slash. */
 export function isInstructionFile(path: string): boolean {
   const names = path.split(/[\\/]/).filter((name) => !/^(\.*|[a-z]:)$/i.test(name))
   // A matcher remembers every path it has seen.
-  if (++lookUps % 10_000 === 0) instructions = matcher()
+  if (!instructions || ++lookUps % 10_000 === 0) instructions = matcher()
   return names.length > 0 && instructions.ignores(names.join('/'))
 }

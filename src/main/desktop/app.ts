@@ -6,7 +6,7 @@ import type { Reply } from '../../shared/contract/index.ts'
 import { CALL_CHANNEL } from '../../shared/ipc-channels.ts'
 import { isOwnUrl, registerPageScheme, servePage } from './page.ts'
 import type { Session } from './session.ts'
-import { createWindow, loadPage } from './window.ts'
+import { createWindow, loadPage, reveal } from './window.ts'
 
 interface DesktopOptions {
   dataFolder: string
@@ -21,14 +21,20 @@ function folderArgument(): string | null {
   return folder ? resolve(folder) : null
 }
 
-/** The page loads in its own process while the engine loads here, so this file imports little. */
+/**
+ * The page's process needs this thread at several steps of its start. So this file imports little, and
+ * the engine loads in two parts: while that process is launched, and while it reads its script.
+ */
 async function open({ dataFolder, buildFolder }: DesktopOptions): Promise<Session> {
   await app.whenReady()
-  servePage(join(buildFolder, 'renderer'))
+  const pageAsked = servePage(join(buildFolder, 'renderer'))
   const window = createWindow(buildFolder)
   const loading = loadPage(window)
   // It is reported once there is an engine.
   void Promise.allSettled([loading])
+  reveal(window)
+  await import('../store/index.ts')
+  await Promise.race([pageAsked, Promise.allSettled([loading])])
   const { startSession } = await import('./session.ts')
   return startSession({ dataFolder, folder: folderArgument(), window, loading })
 }
@@ -54,12 +60,13 @@ export function runDesktop(options: DesktopOptions): void {
   const opening = open(options).catch(async (error: unknown) =>
     (await import('./start-failure.ts')).failToStart(error),
   )
-  ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<Reply> => {
-    if (!isOwnUrl(event.senderFrame?.url ?? '')) {
-      return { ok: false, message: "Only Belay's own page may call." }
-    }
+  async function answer(senderUrl: string, name: unknown, input: unknown): Promise<Reply> {
+    if (!isOwnUrl(senderUrl)) return { ok: false, message: "Only Belay's own page may call." }
     return (await opening)?.dispatch(name, input) ?? { ok: false, message: "Belay can't start." }
-  })
+  }
+  ipcMain.handle(CALL_CHANNEL, async ({ senderFrame }, name: unknown, input: unknown) =>
+    JSON.stringify(await answer(senderFrame?.url ?? '', name, input)),
+  )
   app.on('window-all-closed', () => app.quit())
   app.on('will-quit', () => flushCompileCache())
   // It can come while the first start is still waiting for the data folder.

@@ -13,7 +13,8 @@ export function createDispatch<Calls extends Record<string, Call>>(
   return async (name, input) => {
     const declared = typeof name === 'string' && Object.hasOwn(calls, name) && calls[name]
     if (!declared) return { ok: false, message: `There is no call named "${String(name)}".` }
-    const parsed = declared.input.safeParse(input)
+    // Compiling a parser costs more than it would ever save on inputs this small.
+    const parsed = declared.input.safeParse(input, { jitless: true })
     if (!parsed.success) {
       const causes = z
         .prettifyError(parsed.error)

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { constants } from 'node:os'
-import { spawn, type IPty } from 'node-pty'
+import type { IPty } from 'node-pty'
+import { spawnInTerminal } from '../agents/process/pty.ts'
 import type { TerminalInfo, TerminalOutput } from '../../shared/contract/terminal.ts'
 import type { Program } from '../agents/process/find-program.ts'
 import type { Environment } from '../agents/types.ts'
@@ -53,7 +54,7 @@ export class Terminal {
     }
     const own = Object.entries(options.env).filter(([name]) => !OF_ANOTHER_TERMINAL.test(name))
     this.#options = options
-    this.#pty = spawn(program.command, program.args, {
+    this.#pty = spawnInTerminal(program.command, program.args, {
       name: 'xterm-256color',
       cwd: folder,
       env: { ...Object.fromEntries(own), COLORTERM: 'truecolor' },

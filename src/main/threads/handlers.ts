@@ -27,8 +27,10 @@ export function threadHandlers(
       runner(threadId).thread.announce()
     },
     'threads.delete': ({ threadId }) => threads.deleteThread(threadId),
-    'threads.open'({ threadId }) {
+    'threads.open'({ threadId, peek }) {
       const { thread, trust, connection } = runner(threadId)
+      const opened = () => ({ state: thread.state(), draft: store.threads.draft(threadId) })
+      if (peek) return opened()
       // Such a thread is still good to read.
       const lacksFolder =
         store.projects.get(thread.projectId).worktree?.gone ||
@@ -37,7 +39,7 @@ export function threadHandlers(
       if (!lacksFolder && !connection.session) {
         events.inBackground("The folder's agent settings could not be read", trust.check())
       }
-      return { state: thread.state(), draft: store.threads.draft(threadId) }
+      return opened()
     },
     'threads.saveDraft': ({ threadId, draft }) => store.threads.saveDraft(threadId, draft),
     async 'threads.choose'({ threadId, patch }) {

@@ -1,7 +1,10 @@
+import type { Output } from '../../shared/contract/index.ts'
 import { call, on } from '../bridge.ts'
 import { loadInstructionChanges } from '../instructions/store.ts'
 import { openRequest } from '../requests/open-request.ts'
 import { loadThreadTotals } from '../review/totals.ts'
+import { peekAt } from '../thread/use-live-state.ts'
+import { readKept } from '../ui/storage.ts'
 import { attempt, showError } from '../ui/toasts.ts'
 import { showThread, showView, useNavigation, type View } from '../workspace/navigation.ts'
 import { newestFirst } from '../workspace/selectors.ts'
@@ -13,13 +16,30 @@ const threadOf = (view: View): string | null => (view.type === 'thread' ? view.t
 const reportView = (view: View): void =>
   attempt(call('desktop.viewing', { threadId: threadOf(view) }))
 
+async function firstThread(): Promise<Output<'desktop.landing'>> {
+  const landing = await call('desktop.landing', {})
+  // If this fails, so does opening the thread, which says why.
+  const peeking = Promise.allSettled([landing.threadId && peekAt(landing.threadId)])
+  readKept()
+  await peeking
+  return landing
+}
+
+/** The first use of each reads the locale's data, which is best done while main is still loading. */
+function loadLocale(): void {
+  'a'.localeCompare('B')
+  Number(0).toLocaleString()
+}
+
 async function land(): Promise<true> {
-  const [{ threadId, problems }] = await Promise.all([
-    call('desktop.landing', {}),
+  const answers = Promise.all([
+    firstThread(),
     loadWorkspace(),
     // Or all would be laid out twice. Without it, the system's font serves.
     Promise.allSettled([document.fonts.load('1em "Inter Variable"')]),
   ])
+  loadLocale()
+  const [{ threadId, problems }] = await answers
   attempt(loadInstructionChanges())
   attempt(loadThreadTotals())
   problems.forEach(showError)

@@ -1,10 +1,22 @@
-import { useMemo, type ReactElement } from 'react'
+import { useDeferredValue, useMemo, type ReactElement } from 'react'
+import type { Project } from '../../shared/workspace.ts'
 import { useNow } from '../ui/use-now.ts'
 import { useNavigation } from '../workspace/navigation.ts'
 import { listedProjects, newestFirst } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
-import { ProjectSection } from './ProjectSection.tsx'
+import { FIRST_PAGE, ProjectSection } from './ProjectSection.tsx'
 import styles from './Sidebar.module.css'
+
+const LEAST_ROW_HEIGHT = 40
+
+function countInSight(projects: Project[], threads: Map<string, unknown[]>): number {
+  let rows = window.innerHeight / LEAST_ROW_HEIGHT
+  return projects.filter(({ id }) => {
+    const startsInSight = rows > 0
+    rows -= Math.min(threads.get(id)?.length ?? 0, FIRST_PAGE)
+    return startsInSight
+  }).length
+}
 
 export function ProjectList(): ReactElement {
   const all = useWorkspace((workspace) => workspace.projects)
@@ -23,10 +35,12 @@ export function ProjectList(): ReactElement {
       ({ projectId }) => all[projectId]?.worktree?.parentId ?? projectId,
     )
   }, [all, threads, currentId])
+  // The first draw stops at the window's lower edge.
+  const drawn = useDeferredValue(Infinity, countInSight(projects, byProject))
 
   return (
     <div className={styles.projects}>
-      {projects.map((project) => (
+      {projects.slice(0, drawn).map((project) => (
         <ProjectSection
           key={project.id}
           project={project}

@@ -5,7 +5,7 @@ import { ProjectRow } from './ProjectRow.tsx'
 import styles from './Sidebar.module.css'
 import { ThreadRow } from './ThreadRow.tsx'
 
-const FIRST_PAGE = 12
+export const FIRST_PAGE = 12
 const PAGE = 50
 
 const useCollapsed = createKept<Record<string, boolean>>('collapsed-projects', {})

@@ -18,13 +18,24 @@ function changedParts(before: ThreadState, after: ThreadState): Partial<ThreadSt
   return Object.fromEntries(Object.entries(after).filter(differs))
 }
 
+/** The first thread's state, which lets the window be drawn in one go. */
+let peeked: StoreApi<ThreadState> | undefined
+
+export async function peekAt(threadId: string): Promise<void> {
+  const { state, draft } = await call('threads.open', { threadId, peek: true })
+  adoptDraft(threadId, draft)
+  peeked = createStore(() => state)
+}
+
 /** Opens a thread, and keeps its state up to date. */
 export function useLiveState(threadId: string): LiveState {
   const [round, setRound] = useState(0)
-  const [result, setResult] = useState<Omit<LiveState, 'retry'>>({})
+  const [early] = useState(peeked?.getState().threadId === threadId ? peeked : undefined)
+  const [result, setResult] = useState<Omit<LiveState, 'retry'>>({ state: early })
   useEffect(() => {
     let current = true
-    let store: StoreApi<ThreadState> | undefined
+    let store = early
+    peeked = undefined
     let announced: ThreadState | undefined
     const stop = on('thread.state', (state) => {
       if (state.threadId !== threadId) return
@@ -36,7 +47,9 @@ export function useLiveState(threadId: string): LiveState {
         if (!current) return
         adoptDraft(threadId, draft)
         // An event that came first may be the newer. If it isn't, another is on its way.
-        store = createStore(() => announced ?? state)
+        const latest = announced ?? state
+        if (store) store.setState(changedParts(store.getState(), latest))
+        else store = createStore(() => latest)
         setResult({ state: store })
       },
       (error: unknown) => current && setResult({ error: messageOf(error) }),
@@ -45,6 +58,6 @@ export function useLiveState(threadId: string): LiveState {
       current = false
       stop()
     }
-  }, [threadId, round])
+  }, [threadId, round, early])
   return { ...result, retry: useCallback(() => setRound((count) => count + 1), []) }
 }

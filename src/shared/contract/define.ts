@@ -2,6 +2,7 @@ import { z } from 'zod'
 
 export interface Call<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
   input: Input
+  /** For types and tests: a build leaves it out. */
   output: Output
 }
 

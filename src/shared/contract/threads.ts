@@ -15,7 +15,11 @@ export const threadCalls = {
   'threads.rename': call({ ...thread, title: z.string().trim().min(1).max(200) }),
   'threads.archive': call({ ...thread, archived: z.boolean() }),
   'threads.delete': call(thread),
-  'threads.open': call(thread, z.object({ state: threadState, draft: message })),
+  /** With `peek`, it only reads: the folder's first checkpoint and trust check don't begin. */
+  'threads.open': call(
+    { ...thread, peek: z.boolean().optional() },
+    z.object({ state: threadState, draft: message }),
+  ),
   'threads.saveDraft': call({ ...thread, draft: message }),
   'threads.choose': call({ ...thread, patch: choices.partial() }),
   /** Only until its first message. The project's next threads get this agent too. */

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events'
 import { constants } from 'node:os'
 import type { Readable, Writable } from 'node:stream'
-import { type IPty, spawn } from 'node-pty'
+import type { IPty } from 'node-pty'
+import { spawnInTerminal } from './pty.ts'
 import { codeOf } from '../../../shared/errors.ts'
 import { Fifos } from './fifos.ts'
 import { escapeLineSeparators } from './lines.ts'
@@ -40,7 +41,7 @@ export class TerminalProcess extends EventEmitter<AgentProcessEvents> implements
     let terminal: IPty
     try {
       const words = ['-c', BECOME_AGENT, 'sh', ...setUp, command, ...args]
-      terminal = spawn('/bin/sh', words, { cwd, env, cols: 200, rows: 50 })
+      terminal = spawnInTerminal('/bin/sh', words, { cwd, env, cols: 200, rows: 50 })
     } catch (error) {
       fifos.close()
       void this.#watchdog.endFamily()
