@@ -37,6 +37,8 @@ export const project = z.object({
   trusted: z.boolean().nullable(),
   settings: projectSettings,
   removedAt: time.nullable(),
+  /** What was wrong with its folder when Belay last looked. */
+  trouble: z.enum(['missing', 'read-only']).optional(),
   /** Set for a git worktree that Belay made. It shares its parent's trust, settings and grants. */
   worktree: z
     .object({

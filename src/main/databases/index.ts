@@ -10,11 +10,13 @@ import { CLIENT_NAMES, DUMP_NAMES } from './mysql/client.ts'
 import { mysqlEngine } from './mysql/engine.ts'
 import { postgresEngine } from './postgres/engine.ts'
 import { sqliteEngine } from './sqlite/engine.ts'
-import { SnapshotStore } from './storage/snapshot-store.ts'
+import { SnapshotStore, type Manifest } from './storage/snapshot-store.ts'
 import { ToolFinder } from './tools/find.ts'
 import type { DatabaseAccess, DatabaseEngine, DatabaseRef, Databases } from './types.ts'
 import { WorkerClient } from '../workers/client.ts'
+import { join, relative } from 'node:path'
 import { messageOf } from '../../shared/errors.ts'
+import { isInside } from '../projects/paths.ts'
 
 export interface DatabasesOptions {
   /** A folder that holds snapshots and nothing else. It is made on first use. */
@@ -30,6 +32,12 @@ const TOOL_NAMES = {
   psql: ['psql'],
   mysqldump: DUMP_NAMES,
   mysql: CLIENT_NAMES,
+}
+
+/** A SQLite file in the project's folder moves when that does. */
+function sourcesOf({ connection, folder }: Manifest, folderNow: string): Connection[] {
+  if (connection.engine !== 'sqlite' || !isInside(folder, connection.file)) return [connection]
+  return [connection, { ...connection, file: join(folderNow, relative(folder, connection.file)) }]
 }
 
 export function openDatabases(options: DatabasesOptions): Databases {
@@ -86,10 +94,9 @@ export function openDatabases(options: DatabasesOptions): Databases {
     restore: ({ id, database }, access) =>
       exclusively('restore', database, access, async (job) => {
         const { manifest, dataFile } = await store.verified(id)
-        if (keyOf(manifest.connection) !== database.key) {
-          throw new Error('The snapshot came from another database.')
-        }
-        const connections = connectionsForRestore(manifest.connection, access.folder, env)
+        const source = sourcesOf(manifest, access.folder).find((one) => keyOf(one) === database.key)
+        if (!source) throw new Error('The snapshot came from another database.')
+        const connections = connectionsForRestore(source, access.folder, env)
         await withFirstAccepted(connections, access, (connection) =>
           engines[connection.engine].restore(connection, manifest.saved, { ...job, dataFile }),
         )

@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { openDatabases } from '../databases/index.ts'
 import type * as D from '../databases/types.ts'
 import type { EngineContext } from '../engine/context.ts'
+import { heldBeside } from '../store/repair/held.ts'
 import type { Work } from './works.ts'
 
 export interface SavedDatabases {
@@ -91,7 +92,7 @@ export class AppDatabases {
     const { db } = this.#context.store
     const sql = 'SELECT id FROM database_snapshots WHERE checkpoint_id IS NULL'
     for (const row of db.all<{ id: string }>(sql)) {
-      await this.discard([row])
+      if (!heldBeside(db.file).includes(row.id)) await this.discard([row])
       db.run('DELETE FROM database_snapshots WHERE id = ?', row.id)
     }
   }
@@ -103,7 +104,11 @@ export class AppDatabases {
       db.all<{ id: string }>('SELECT id FROM database_snapshots').map(({ id }) => id)
     const databases = await this.#open()
     if (this.#saves > 0) return
-    const sweeping = databases.removeAllBut(() => [...recorded(), ...this.#fresh])
+    const sweeping = databases.removeAllBut(() => [
+      ...recorded(),
+      ...this.#fresh,
+      ...heldBeside(db.file),
+    ])
     this.#swept = Promise.allSettled([this.#swept, sweeping])
     await sweeping
   }

@@ -113,11 +113,16 @@ export class Folders {
     return folder
   }
 
-  async destroy(projectId: string): Promise<void> {
+  /** The next use opens it afresh, wherever its folder is by then. */
+  async release(projectId: string): Promise<void> {
     const opening = this.#open.get(projectId)
     this.#open.delete(projectId)
     this.#timelines.delete(projectId)
     await (await opening)?.disk.close()
+  }
+
+  async destroy(projectId: string): Promise<void> {
+    await this.release(projectId)
     await rm(storeDirOf(this.#parts.dataFolder, projectId), { recursive: true, force: true })
   }
 

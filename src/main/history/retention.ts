@@ -1,4 +1,5 @@
 import type { Project } from '../../shared/workspace.ts'
+import { heldBeside } from '../store/repair/held.ts'
 import type { SnapshotId } from './disk/types.ts'
 import type { Services } from './services.ts'
 
@@ -91,6 +92,7 @@ function isAbandoned(store: Services['store'], { id, removedAt, worktree }: Proj
 export function isDueForPurge({ store }: Services, project: Project): boolean {
   if (!isAbandoned(store, project)) return false
   const { id } = project
+  if (heldBeside(store.db.file).includes(id)) return false
   const limits = store.settings.read()
   const since = daysAgo(limits.safetyCheckpointDays)
   const sql = `SELECT 1 FROM checkpoints WHERE project_id = ? AND kind = 'safety' AND at >= ?

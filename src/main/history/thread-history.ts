@@ -1,5 +1,7 @@
 import { messageOf } from '../../shared/errors.ts'
 import type { CheckpointMark, Effect } from '../../shared/items.ts'
+import { hasFolder } from '../projects/presence.ts'
+import { isOutOfRoom, StoreFault } from '../store/faults.ts'
 import { endAction, openAction } from './actions.ts'
 import { effectOf, netChanges, sharesOf } from './attribution.ts'
 import type { EditRecord } from './records/edits.ts'
@@ -20,12 +22,6 @@ const SWITCHED_OFF = {
   switchedOff: true,
 }
 
-const marked = (saving: Promise<string>): Promise<CheckpointMark> =>
-  saving.then(
-    (id) => ({ id }),
-    (error: unknown) => ({ error: messageOf(error) }),
-  )
-
 export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory {
   const { store, events, threads, works, folders, edits, spans, checkpoints, databases } = services
   const running = new Map<string, EditRecord>()
@@ -35,6 +31,21 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
   const warmed = new Set<string>()
 
   const isOff = (projectId: string): boolean => !store.projects.get(projectId).settings.checkpoints
+
+  /** A full disk or a folder that is gone stops the agents, with a notice that says so. */
+  function stopsWork(projectId: string, error: unknown): boolean {
+    if (isOutOfRoom(error)) store.health.met(error)
+    return isOutOfRoom(error) || error instanceof StoreFault || !hasFolder(services, projectId)
+  }
+
+  const marked = (projectId: string, saving: Promise<string>): Promise<CheckpointMark> =>
+    saving.then(
+      (id) => ({ id }),
+      (error: unknown) => {
+        stopsWork(projectId, error)
+        return { error: messageOf(error) }
+      },
+    )
 
   function warn(threadId: string, title: string, advice: string, detail: string): void {
     threads.addNotice(threadId, { level: 'warning', title, advice, detail, remedies: [] })
@@ -81,13 +92,13 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
   return {
     warmUp(projectId) {
       if (warmed.has(projectId) || isOff(projectId)) return
-      if (store.projects.get(projectId).worktree?.gone) return
+      if (!hasFolder(services, projectId)) return
       warmed.add(projectId)
       const saving = works.run({ label: SAVING }, async (work) => {
         try {
           await saveOnOpening(services, await folders.get(projectId), work)
         } catch (error) {
-          if (!work.signal.aborted) throw error
+          if (!work.signal.aborted && !stopsWork(projectId, error)) throw error
         }
       })
       events.inBackground("This project's files can't be saved in checkpoints", saving)
@@ -96,13 +107,18 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
     beforeTurn: async (turn, signal) =>
       isOff(turn.projectId)
         ? SWITCHED_OFF
-        : marked(works.run({ label: SAVING, signal }, (work) => startTurn(turn, work))),
+        : marked(
+            turn.projectId,
+            works.run({ label: SAVING, signal }, (work) => startTurn(turn, work)),
+          ),
 
     afterTurn: (turn) =>
       works
         .run({ label: SAVING, signal: UNCANCELLED }, (work) => endTurn(turn, work))
         .catch((error: unknown) => {
-          events.report('The checkpoint after a turn was not saved', error)
+          if (!stopsWork(turn.projectId, error)) {
+            events.report('The checkpoint after a turn was not saved', error)
+          }
           return null
         }),
 
@@ -110,6 +126,7 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
       isOff(start.projectId)
         ? SWITCHED_OFF
         : marked(
+            start.projectId,
             works.run({ label: SAVING, signal }, async (work) => {
               const edit = await openAction(services, start, work)
               running.set(start.action.id, edit)
@@ -128,6 +145,7 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
         const title = `What ${quote(labelOf(edit))} changed was not recorded`
         const advice =
           'You can still restore files to before it. Its changes will show as made outside this thread.'
+        stopsWork(edit.projectId, error)
         if (edit.threadId) warn(edit.threadId, title, advice, messageOf(error))
         else events.report(title, error)
         return null

@@ -1,4 +1,5 @@
 import type { Project } from '../../shared/workspace.ts'
+import { heldBeside } from '../store/repair/held.ts'
 import { DAY_MS, expire, isDueForPurge, snapshotsInUse } from './retention.ts'
 import type { Services } from './services.ts'
 
@@ -87,14 +88,15 @@ export class Upkeep {
   }
 
   async #pack(projectId: string): Promise<void> {
-    const { folders, lists } = this.#services
+    const { store, folders, lists } = this.#services
     const folder = await folders.get(projectId)
     await folder.exclusively(() =>
       folder.disk.compact(() => {
         this.#unpacked.delete(projectId)
         this.#packedAt.set(projectId, Date.now())
         folder.compactions++
-        return [...snapshotsInUse(this.#services, projectId), ...lists.snapshotsNeeded(projectId)]
+        const inUse = snapshotsInUse(this.#services, projectId)
+        return [...inUse, ...lists.snapshotsNeeded(projectId), ...heldBeside(store.db.file)]
       }),
     )
   }

@@ -1,16 +1,24 @@
+import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
-import { messageOf } from '../../shared/errors.ts'
-import { MIGRATIONS } from './migrations/index.ts'
+import { databaseFileOf } from '../engine/data-folder.ts'
+import { formatOf } from './copies.ts'
+import { isDamage, StoreFault } from './faults.ts'
+import { Health } from './health.ts'
 
 type Parameter = string | number | Uint8Array | null
 
 /** Belay's own SQLite database, with its statements cached. */
 export class Db {
+  readonly #health: Health | undefined
   readonly #connection: Database.Database
   readonly #statements = new Map<string, Database.Statement<Parameter[]>>()
+  /** Nothing more is written to a damaged file. */
+  #isFrozen = false
 
-  constructor(connection: Database.Database) {
+  /** With no `health`, errors are SQLite's own. */
+  constructor(connection: Database.Database, health?: Health) {
     this.#connection = connection
+    this.#health = health
   }
 
   get file(): string {
@@ -19,24 +27,36 @@ export class Db {
 
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: Parameter[]): number {
-    return this.#prepare(sql).run(...parameters).changes
+    const write = (): number => this.#guarded(() => this.#prepare(sql).run(...parameters).changes)
+    if (this.#connection.inTransaction || this.#health?.fault) return write()
+    try {
+      return write()
+    } catch (error) {
+      // The reserve has just been given up.
+      if (error instanceof StoreFault && error.kind === 'full') return write()
+      throw error
+    }
   }
 
   // The row type is the caller's word for what the SQL selects.
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
-    return this.#prepare(sql).get(...parameters) as Row | undefined
+    return this.#guarded(() => this.#prepare(sql).get(...parameters)) as Row | undefined
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.#prepare(sql).all(...parameters) as Row[]
+    return this.#guarded(() => this.#prepare(sql).all(...parameters)) as Row[]
   }
 
-  iterate<Row>(sql: string, ...parameters: Parameter[]): IterableIterator<Row> {
-    return this.#prepare(sql).iterate(...parameters) as IterableIterator<Row>
+  *iterate<Row>(sql: string, ...parameters: Parameter[]): IterableIterator<Row> {
+    try {
+      yield* this.#prepare(sql).iterate(...parameters) as IterableIterator<Row>
+    } catch (error) {
+      throw this.#explained(error)
+    }
   }
 
   transaction<Value>(work: () => Value): Value {
-    return this.#connection.transaction(work)()
+    return this.#guarded(() => this.#connection.transaction(work)())
   }
 
   /** A transaction that survives a power cut once it returns. */
@@ -50,7 +70,35 @@ export class Db {
   }
 
   close(): void {
-    this.#connection.close()
+    const { open, readonly } = this.#connection
+    const isDamaged = open && !readonly && this.#health?.fault?.kind === 'damaged'
+    // The last connection to close moves the log into the file, unless it is one that only reads.
+    const reader = isDamaged ? new Database(this.file, { readonly: true }) : null
+    try {
+      if (reader) formatOf(reader)
+    } catch (error) {
+      if (!isDamage(error)) throw error
+    } finally {
+      this.#connection.close()
+      reader?.close()
+    }
+  }
+
+  #guarded<Value>(work: () => Value): Value {
+    try {
+      if (!this.#isFrozen && this.#health?.fault?.kind === 'damaged') {
+        this.#connection.pragma('query_only = ON')
+        this.#isFrozen = true
+      }
+      return work()
+    } catch (error) {
+      throw this.#explained(error)
+    }
+  }
+
+  /** An error from elsewhere, thrown inside a transaction, says nothing about this file. */
+  #explained(error: unknown): unknown {
+    return this.#health && error instanceof Database.SqliteError ? this.#health.met(error) : error
   }
 
   #prepare(sql: string): Database.Statement<Parameter[]> {
@@ -60,35 +108,8 @@ export class Db {
   }
 }
 
-function migrate(connection: Database.Database): void {
-  const version = Number(connection.pragma('user_version', { simple: true }))
-  if (version > MIGRATIONS.length) {
-    throw new Error('it was written by a newer version of Belay. Update Belay to open it.')
-  }
-  connection.pragma('journal_mode = WAL')
-  MIGRATIONS.slice(version).forEach((migration, index) => {
-    connection.transaction(() => {
-      connection.exec(migration)
-      connection.pragma(`user_version = ${version + index + 1}`)
-    })()
-  })
+/** A second connection, for a worker. The search index opens its own file so too, and mends that itself. */
+export function openReadOnly(file: string): Db {
+  const isRecord = file === databaseFileOf(dirname(file))
+  return new Db(new Database(file, { readonly: true }), isRecord ? new Health(file) : undefined)
 }
-
-export function openDatabase(file: string): Db {
-  let connection: Database.Database | undefined
-  try {
-    connection = new Database(file)
-    migrate(connection)
-    connection.pragma('synchronous = NORMAL')
-    connection.pragma('foreign_keys = ON')
-    return new Db(connection)
-  } catch (error) {
-    connection?.close()
-    throw new Error(`Belay's database ${file} can't be opened: ${messageOf(error)}`, {
-      cause: error,
-    })
-  }
-}
-
-/** A second connection, for a worker. */
-export const openReadOnly = (file: string): Db => new Db(new Database(file, { readonly: true }))

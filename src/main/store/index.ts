@@ -1,7 +1,9 @@
 import { ChunkStore } from './chunks.ts'
-import { openDatabase, type Db } from './database.ts'
+import type { Db } from './database.ts'
+import { Health } from './health.ts'
 import { ImageStore } from './images.ts'
 import { ItemStore } from './items.ts'
+import { openDatabase } from './open.ts'
 import { ProjectStore } from './projects.ts'
 import { SettingsStore } from './settings.ts'
 import { ThreadStore } from './threads.ts'
@@ -9,6 +11,7 @@ import { TurnStore } from './turns.ts'
 
 export interface Store {
   db: Db
+  health: Health
   settings: SettingsStore
   projects: ProjectStore
   threads: ThreadStore
@@ -19,10 +22,12 @@ export interface Store {
 }
 
 export function openStore(file: string): Store {
-  const db = openDatabase(file)
+  const health = new Health(file)
+  const db = openDatabase(health)
   const chunks = new ChunkStore(db)
   return {
     db,
+    health,
     settings: new SettingsStore(db),
     projects: new ProjectStore(db),
     threads: new ThreadStore(db),

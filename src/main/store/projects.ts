@@ -25,7 +25,7 @@ const SELECT = `SELECT own.id, own.folder, owner.id AS owner_id, owner.folder AS
   LEFT JOIN worktrees ON project_id = own.id
   JOIN projects AS owner ON owner.id = coalesce(parent_id, own.id)`
 
-function toProject(row: Row): Project {
+function toProject(row: Row, trouble: Project['trouble']): Project {
   const { root, branch } = row
   const project = {
     id: row.id,
@@ -34,6 +34,7 @@ function toProject(row: Row): Project {
     trusted: row.trusted === null ? null : row.trusted === 1,
     settings: { ...DEFAULT_PROJECT_SETTINGS, ...(JSON.parse(row.settings) as object) },
     removedAt: row.removed_at,
+    ...(trouble && { trouble }),
   }
   if (root === null || branch === null) return project
   // The disk says whether it is gone, since it can be deleted by hand.
@@ -44,6 +45,8 @@ function toProject(row: Row): Project {
 /** A worktree has no trust, settings, choices or removal of its own: it reads and writes its parent's. */
 export class ProjectStore {
   readonly #db: Db
+  /** As last seen. Looking at every read would stall on a network disk that has gone away. */
+  readonly #troubles = new Map<string, Project['trouble']>()
 
   constructor(db: Db) {
     this.#db = db
@@ -52,17 +55,17 @@ export class ProjectStore {
   /** Oldest first, so a parent comes before its worktrees. Those still being made are left out. */
   list(): Project[] {
     const sql = `${SELECT} WHERE made IS NOT 0 ORDER BY own.created_at, own.rowid`
-    return this.#db.all<Row>(sql).map(toProject)
+    return this.#db.all<Row>(sql).map((row) => this.#toProject(row))
   }
 
   get(id: string): Project {
-    return toProject(this.#row(id))
+    return this.#toProject(this.#row(id))
   }
 
   /** The projects that share this one's settings: the parent, then its worktrees. */
   family(id: string): Project[] {
     const sql = `${SELECT} WHERE owner.id = ? AND made IS NOT 0 ORDER BY own.rowid`
-    return this.#db.all<Row>(sql, this.#row(id).owner_id).map(toProject)
+    return this.#db.all<Row>(sql, this.#row(id).owner_id).map((row) => this.#toProject(row))
   }
 
   /** The folder's project, added or brought back if need be. */
@@ -77,6 +80,13 @@ export class ProjectStore {
     if (!row) throw new Error(`The project ${folder} could not be stored.`)
     this.setRemoved(row.id, null)
     return this.get(row.id)
+  }
+
+  /** Returns whether that is news. */
+  noteTrouble(id: string, trouble: Project['trouble']): boolean {
+    const isNews = this.#troubles.get(id) !== trouble
+    this.#troubles.set(id, trouble)
+    return isNews
   }
 
   setRemoved(id: string, removedAt: number | null): void {
@@ -101,6 +111,10 @@ export class ProjectStore {
 
   delete(id: string): void {
     this.#db.run('DELETE FROM projects WHERE id = ?', id)
+  }
+
+  #toProject(row: Row): Project {
+    return toProject(row, this.#troubles.get(row.id))
   }
 
   #set(id: string, assignment: string, value: string | number | null): void {

@@ -1,5 +1,6 @@
 import { DEFAULT_SETTINGS, type Settings } from '../../shared/settings.ts'
 import type { Db } from './database.ts'
+import { StoreFault } from './faults.ts'
 
 /** Only what the person changed is stored, so that defaults can improve. */
 export class SettingsStore {
@@ -26,5 +27,14 @@ export class SettingsStore {
 
   remember(key: string, value: unknown): void {
     this.#db.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', key, JSON.stringify(value))
+  }
+
+  /** For a convenience that must not keep Belay from starting or quitting. `Health` tells of the fault. */
+  rememberIfAble(key: string, value: unknown): void {
+    try {
+      this.remember(key, value)
+    } catch (error) {
+      if (!(error instanceof StoreFault)) throw error
+    }
   }
 }

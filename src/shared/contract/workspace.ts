@@ -1,8 +1,27 @@
 import { z } from 'zod'
 import { agentInfo } from '../agents.ts'
 import { projectSettings, settings } from '../settings.ts'
-import { agentInstall, id, project, threadSummary } from '../workspace.ts'
+import { agentInstall, id, project, threadSummary, time } from '../workspace.ts'
 import { call } from './define.ts'
+
+/** For a project whose folder is missing or read-only. */
+export const folderCalls = {
+  /** Looks at every project's folder, and at a disk that was full. Changes come as events. */
+  'projects.check': call({}),
+  /** Has the project follow its folder to a new place. A doubt stops that, unless `confirmed`. */
+  'projects.locate': call(
+    { projectId: id, folder: z.string().min(1), confirmed: z.boolean().default(false) },
+    z.discriminatedUnion('outcome', [
+      z.object({ outcome: z.literal('located'), problems: z.array(z.string()) }),
+      z.object({ outcome: z.literal('doubtful'), folder: z.string(), doubts: z.array(z.string()) }),
+    ]),
+  ),
+  /** Makes a deleted folder again from its last checkpoint, whose time is `at`. */
+  'projects.recreate': call(
+    { projectId: id },
+    z.object({ files: z.number(), at: time, problems: z.array(z.string()) }),
+  ),
+}
 
 export const workspaceCalls = {
   'workspace.load': call(

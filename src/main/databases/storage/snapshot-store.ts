@@ -122,7 +122,9 @@ export class SnapshotStore {
   async removeAllBut(keep: () => string[]): Promise<void> {
     const names = await this.#names()
     const kept = new Set([...keep(), ...this.#inUse])
-    for (const name of names.filter((name) => !kept.has(name))) {
+    // The data folder may be one that has other people's files in it.
+    const own = names.filter((name) => ID.test(name) || name.endsWith('.tmp'))
+    for (const name of own.filter((name) => !kept.has(name))) {
       await rm(join(this.#root, name), { recursive: true, force: true })
     }
   }

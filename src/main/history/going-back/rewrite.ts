@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/errors.ts'
 import type { Done, Unrecorded } from '../../../shared/history.ts'
 import type { DatabaseSnapshot } from '../../databases/types.ts'
+import { troubleWith } from '../../projects/presence.ts'
 import type { FileChange, Snapshot } from '../disk/types.ts'
 import type { Folder } from '../folders.ts'
 import type { EditRecord, Intent, NewEdit } from '../records/edits.ts'
@@ -48,6 +49,16 @@ function begin(
   })
 }
 
+async function withAdvice(cause: unknown, folder: string): Promise<unknown> {
+  const message = messageOf(cause)
+  const isFull = /( is full|quota is used up)\.(?! Free)/.test(message)
+  const isReadOnly =
+    message.includes("can't be written") && (await troubleWith(folder)) === 'read-only'
+  if (!isFull && !isReadOnly) return cause
+  const advice = isFull ? 'Free some space' : 'Make the folder writable'
+  return new Error(`${message} ${advice}, then try again.`, { cause })
+}
+
 /**
  * The one way in which Belay writes to a project: it saves all that it will overwrite, records what
  * it means to do, and only then writes. Call it inside `holdingFolder`.
@@ -78,6 +89,8 @@ export async function carryOut(
       },
     })
     if (result.outcome === 'applied') after = result.after
+  } catch (error) {
+    throw await withAdvice(error, services.store.projects.get(projectId).folder)
   } finally {
     // Once recorded, a safety checkpoint stays whatever follows: a rollback can fail too.
     if (!edit) await databases.discard(present)

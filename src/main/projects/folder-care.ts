@@ -1,0 +1,95 @@
+import { watch, type FSWatcher } from 'node:fs'
+import { basename, dirname } from 'node:path'
+import type { folderCalls } from '../../shared/contract/workspace.ts'
+import type { Project } from '../../shared/workspace.ts'
+import { failureNotice } from '../agents/failure.ts'
+import type { EngineContext } from '../engine/context.ts'
+import type { Part } from '../engine/part.ts'
+import type { History } from '../history/index.ts'
+import type { Threads } from '../threads/threads.ts'
+import { isThere, noteTrouble, troubleWith } from './presence.ts'
+
+const STOPPED = 'The folder is gone, so this turn was stopped'
+const ADVICE = 'Its checkpoints are kept. Locate the folder or bring it back, then try again.'
+
+/** Project folders that have gone, moved or become read-only. Nothing here polls. */
+export function createFolderCare(
+  context: EngineContext,
+  threads: Threads<History>,
+): Part<typeof folderCalls> {
+  const { store, events } = context
+  const watchers = new Map<string, FSWatcher>()
+  /** A look at a dead network disk may never end, so none is begun beside it. */
+  const looking = new Set<string>()
+  const mending = new Set<string>()
+  let isClosed = false
+
+  async function look({ id, folder }: Project): Promise<void> {
+    if (looking.has(id)) return
+    looking.add(id)
+    const trouble = await troubleWith(folder).finally(() => looking.delete(id))
+    const now = isClosed ? undefined : store.projects.list().find((project) => project.id === id)
+    if (now?.folder === folder) noteTrouble(context, id, trouble)
+  }
+
+  function unwatch(projectId: string): void {
+    watchers.get(projectId)?.close()
+    watchers.delete(projectId)
+  }
+
+  /** Where this can't be done, the next look is when the window gets the focus. */
+  function awaitReturn(project: Project): void {
+    const { id, folder } = project
+    if (!isThere(dirname(folder))) return
+    const giveUp = (error: unknown): void => {
+      console.warn(`${dirname(folder)} can't be watched:`, error)
+      unwatch(id)
+    }
+    try {
+      const watcher = watch(dirname(folder), { persistent: false }, (_, name) => {
+        if (name === basename(folder))
+          events.inBackground(`${folder} was not checked`, look(project))
+      })
+      watchers.set(id, watcher.on('error', giveUp))
+    } catch (error) {
+      giveUp(error)
+    }
+  }
+
+  const unsubscribe = events.subscribe(({ name, payload }) => {
+    if (name === 'project.deleted') unwatch(payload.projectId)
+    if (name !== 'project.changed') return
+    const { id, folder, trouble, worktree, removedAt } = payload
+    unwatch(id)
+    if (trouble === 'missing' && removedAt === null) awaitReturn(payload)
+    if (trouble === 'missing' || worktree?.gone) {
+      threads.halt(failureNotice(STOPPED, ADVICE, folder), id)
+    }
+  })
+
+  async function alone<Value>(projectId: string, work: () => Promise<Value>): Promise<Value> {
+    if (mending.has(projectId)) throw new Error('Belay is already at work on that folder.')
+    mending.add(projectId)
+    return work().finally(() => mending.delete(projectId))
+  }
+
+  return {
+    handlers: {
+      async 'projects.check'() {
+        if (store.health.fault) store.health.recheck()
+        const listed = store.projects.list().filter((one) => !one.removedAt && !one.worktree)
+        await Promise.all(listed.map(look))
+      },
+      'projects.locate': (input) =>
+        alone(input.projectId, async () => (await import('./locate.ts')).locate(threads, input)),
+      'projects.recreate': ({ projectId }) =>
+        alone(projectId, async () => (await import('./recreate.ts')).recreate(threads, projectId)),
+    },
+    close() {
+      isClosed = true
+      unsubscribe()
+      for (const projectId of [...watchers.keys()]) unwatch(projectId)
+      return Promise.resolve()
+    },
+  }
+}

@@ -1,0 +1,57 @@
+import { constants, statSync } from 'node:fs'
+import { access, stat } from 'node:fs/promises'
+import { codeOf } from '../../shared/errors.ts'
+import type { Project } from '../../shared/workspace.ts'
+import type { EngineContext } from '../engine/context.ts'
+
+type Context = Pick<EngineContext, 'store' | 'events'>
+
+const DENIED = ['EROFS', 'EACCES', 'EPERM']
+
+export const goneMessage = (folder: string): string =>
+  `The folder ${folder} is gone. If it was moved, locate it from one of its threads in Belay's window.`
+
+/** A folder on a disk that has stopped answering counts as missing too. */
+export async function troubleWith(folder: string): Promise<Project['trouble']> {
+  try {
+    if (!(await stat(folder)).isDirectory()) return 'missing'
+    await access(folder, constants.W_OK)
+    return undefined
+  } catch (error) {
+    return DENIED.includes(codeOf(error) ?? '') ? 'read-only' : 'missing'
+  }
+}
+
+export function isThere(folder: string): boolean {
+  try {
+    return statSync(folder).isDirectory()
+  } catch (error) {
+    // Whoever goes on to use it gives that cause.
+    return DENIED.includes(codeOf(error) ?? '')
+  }
+}
+
+export function noteTrouble(
+  context: Context,
+  projectId: string,
+  trouble: Project['trouble'],
+): void {
+  const { projects } = context.store
+  if (!projects.noteTrouble(projectId, trouble)) return
+  context.events.emit('project.changed', projects.get(projectId))
+}
+
+/** Looks now, and announces a loss, which stops the project's threads. */
+export function hasFolder(context: Context, projectId: string): boolean {
+  const project = context.store.projects.get(projectId)
+  const found = isThere(project.folder)
+  if (project.worktree?.gone) context.events.emit('project.changed', project)
+  else if (!found) noteTrouble(context, projectId, 'missing')
+  else if (project.trouble === 'missing') noteTrouble(context, projectId, undefined)
+  return found
+}
+
+export function requireFolder(context: Context, projectId: string): void {
+  if (hasFolder(context, projectId)) return
+  throw new Error(goneMessage(context.store.projects.get(projectId).folder))
+}

@@ -1,0 +1,106 @@
+import { closeSync, copyFileSync, existsSync, openSync, rmSync, statSync, writeSync } from 'node:fs'
+import Database from 'better-sqlite3'
+import { formatOf } from '../copies.ts'
+import { isDamage } from '../faults.ts'
+import { MIGRATIONS } from '../migrations/index.ts'
+import { migrate } from '../open.ts'
+import { MAGIC, readStart } from '../raw-checks.ts'
+
+const PAGE_BYTES = 4096
+/** It is derived, and find makes it again. */
+const SKIPPED = ['stretch_versions', 'sqlite_sequence']
+
+/** All of a header but the format is the same in every database of Belay's. */
+function mendHeader(path: string, template: Buffer): void {
+  const old = readStart(path, 100)
+  const header = Buffer.from(template)
+  const isKept = old.length === 100 && old.toString('latin1', 0, 16) === MAGIC
+  header.writeUInt32BE(isKept ? old.readUInt32BE(60) : 0, 60)
+  header.writeUInt32BE(Math.ceil(statSync(path).size / PAGE_BYTES), 28)
+  header.fill(2, 18, 20)
+  const descriptor = openSync(path, 'r+')
+  try {
+    writeSync(descriptor, header, 0, header.length, 0)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** Undefined where the file is too damaged to say. */
+function tolerantly<Value>(read: () => Value): Value | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (isDamage(error)) return undefined
+    throw error
+  }
+}
+
+const MOST_STEPS = 2000
+
+/** Reads on from beyond each bad page, in steps that grow slowly so that little is jumped over. */
+function readRows(source: Database.Database, select: string, take: (row: unknown[]) => void): void {
+  const rows = source.prepare<[number], unknown[]>(`${select} WHERE rowid > ? ORDER BY rowid`).raw()
+  let after = 0
+  for (let misses = 0; misses < MOST_STEPS; misses++) {
+    const isDone = tolerantly(() => {
+      for (const [rowid, ...row] of rows.iterate(after)) {
+        if (Number(rowid) <= after) continue
+        after = Number(rowid)
+        misses = 0
+        take(row)
+      }
+      return true
+    })
+    if (isDone) return
+    after += Math.ceil(1.01 ** misses)
+  }
+}
+
+const columnsOf = (connection: Database.Database, table: string): string[] =>
+  connection.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table)
+
+function copyTables(source: Database.Database, target: Database.Database): void {
+  const tables = "SELECT name FROM sqlite_schema WHERE type = 'table'"
+  for (const table of target.prepare<[], string>(tables).pluck().all()) {
+    const found = tolerantly(() => columnsOf(source, table)) ?? []
+    const columns = columnsOf(target, table).filter((column) => found.includes(column))
+    if (SKIPPED.includes(table) || columns.length === 0) continue
+    const names = columns.map((column) => `"${column}"`).join()
+    const marks = columns.map(() => '?').join()
+    const insert = target.prepare(`INSERT OR IGNORE INTO ${table} (${names}) VALUES (${marks})`)
+    readRows(source, `SELECT rowid, ${names} FROM ${table}`, (row) => {
+      try {
+        insert.run(row)
+      } catch (error) {
+        // Garbage can be of the wrong type, which OR IGNORE doesn't cover.
+        const isGarbage =
+          error instanceof Database.SqliteError && /CONSTRAINT|MISMATCH/.test(error.code)
+        if (!isGarbage) throw error
+      }
+    })
+  }
+}
+
+/** Copies every row that can be read into the new, empty `target`. It reads a copy, at `scratch`. */
+export function salvage(file: string, target: Database.Database, scratch: string): void {
+  const template = new Database(':memory:')
+  migrate(template, MIGRATIONS)
+  const header = template.serialize().subarray(0, 100)
+  template.close()
+  let source: Database.Database | undefined
+  try {
+    copyFileSync(file, scratch)
+    if (existsSync(`${file}-wal`)) copyFileSync(`${file}-wal`, `${scratch}-wal`)
+    mendHeader(scratch, header)
+    const opened = (source = new Database(scratch))
+    // This has SQLite put up with a file that is too short, and a schema with holes.
+    opened.unsafeMode().pragma('writable_schema = ON')
+    const format = tolerantly(() => formatOf(opened)) ?? 0
+    migrate(target, format > 0 ? MIGRATIONS.slice(0, format) : MIGRATIONS)
+    target.transaction(() => copyTables(opened, target))()
+  } finally {
+    source?.close()
+    for (const ending of ['', '-wal', '-shm']) rmSync(scratch + ending, { force: true })
+  }
+}

@@ -1,0 +1,34 @@
+import { execFileSync, spawnSync } from 'node:child_process'
+import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+
+const AS_ROOT = process.getuid?.() === 0 ? [] : ['sudo', '-n']
+
+function asRoot(...words: string[]) {
+  const [command, ...args] = [...AS_ROOT, ...words]
+  execFileSync(command!, args)
+}
+
+/** Mounting takes Linux, and root or a sudo that asks for no password. */
+export const canMount =
+  process.platform === 'linux' &&
+  spawnSync('env', [...AS_ROOT, 'unshare', '-m', 'true']).status === 0
+
+/** Makes an empty folder a real filesystem of its own, until the test ends. */
+export function smallDisk(folder: string, megabytes: number) {
+  mkdirSync(folder, { recursive: true })
+  const options = `size=${megabytes}m,uid=${process.getuid!()},mode=700`
+  asRoot('mount', '-t', 'tmpfs', '-o', options, 'tmpfs', folder)
+  onTestFinished(() => asRoot('umount', '--lazy', folder))
+  const filler = join(folder, 'filler')
+  return {
+    /** Takes up all the room that there is, but for `leaving` bytes. */
+    fill(leaving = 0) {
+      const { bavail, bsize } = statfsSync(folder)
+      writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - leaving)), { flag: 'a' })
+    },
+    free: () => rmSync(filler),
+    remount: (how: 'ro' | 'rw') => asRoot('mount', '-o', `remount,${how}`, folder),
+  }
+}
