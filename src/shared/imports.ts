@@ -30,8 +30,10 @@ export type ImportedThread = z.infer<typeof importedThread>
 
 export const importResult = z.object({
   threads: z.array(importedThread),
-  /** Why a log that was named gives no thread. */
+  /** Why a file gives no thread. */
   notes: z.array(z.string()),
+  /** The `.jsonl` files in a folder that are part of no session. Each has a note. */
+  skippedFiles: z.array(z.string()),
   /** What could not be imported, and why. */
   problems: z.array(z.string()),
   cancelled: z.boolean(),

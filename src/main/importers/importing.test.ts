@@ -42,7 +42,11 @@ test('skips and counts bad lines, says what is no transcript, and changes no fil
   expect(await app.call('imports.run', { paths: names.map(app.path) })).toEqual({
     threads: [],
     cancelled: false,
-    notes: ['c.jsonl', 'd.jsonl'].map((name) => `${app.path(name)} holds no conversation.`),
+    notes: [
+      ...['c.jsonl', 'd.jsonl'].map((name) => `${app.path(name)} holds no conversation.`),
+      `${app.path('a.jsonl')} is not a Claude Code or Codex transcript.`,
+    ],
+    skippedFiles: [app.path('a.jsonl')],
     problems: [
       `${app.path('a.jsonl')} is not a Claude Code or Codex transcript.`,
       `${app.path('b.txt')} is not a Claude Code or Codex transcript. Those have one record on each line, not a JSON array.`,
@@ -50,6 +54,30 @@ test('skips and counts bad lines, says what is no transcript, and changes no fil
       `${app.folder} holds no Claude Code or Codex transcripts.`,
     ],
   })
+
+  const session = new ClaudeLog().user('Go')
+  session.subagent('own').user('Look').write(app.path('agent-own.jsonl'))
+  session.write(app.path('session.jsonl'))
+  const gone = new ClaudeLog()
+  const stray = gone.subagent('stray').user('Look').write(app.path('agent-stray.jsonl'))
+  expect(await app.call('imports.run', { paths: [app.folder] })).toMatchObject({
+    threads: [{ title: 'Go' }],
+    problems: [],
+    skippedFiles: [app.path('a.jsonl'), stray],
+    notes: [
+      `${app.path('a.jsonl')} is not a Claude Code or Codex transcript.`,
+      `${stray} is a subagent's log, and its session ${gone.id} is not in the folder.`,
+    ],
+  })
+
+  const quoted = { claude: new ClaudeLog().user('Go').say('Ok'), codex: new CodexLog() }
+  quoted.codex.meta().prompt('Go').say('Ok').usage(10).usage(0)
+  for (const [name, log] of Object.entries(quoted)) {
+    const path = join(app.root, `${name}.jsonl`)
+    writeFileSync(path, log.text.replace(/(_tokens":)(\d+)/g, '$1"$2"'))
+    expect(await importOne(app, path), name).toMatchObject({ outputTokens: 10 })
+    expect((await app.summary()).tokens).toEqual({ input: name === 'claude' ? 100 : 0, output: 10 })
+  }
 })
 
 test("lists sessions from the agents' own folders, by the folder in their records", async () => {
@@ -166,7 +194,7 @@ test('loses and doubles nothing when a long import is cancelled, closed or delet
   for (let turn = 0; turn < 600; turn++) {
     log
       .user(`Turn ${turn}`)
-      .run(`step ${turn}`, turn === 599 ? long : 'x'.repeat(4000))
+      .run(`step ${turn}`, turn === 599 ? long : 'x'.repeat(8000))
       .say('Ok')
   }
   const path = log.write(join(app.root, 'long.jsonl'))

@@ -60,7 +60,7 @@ export function createImports(
   }
 
   async function importAll(paths: string[], { signal, onProgress }: Work): Promise<ImportResult> {
-    const { logs, notes, problems } = await reader.call(
+    const { logs, notes, skippedFiles, problems } = await reader.call(
       'surveyPaths',
       paths.map((path) => resolve(path)),
     )
@@ -96,7 +96,7 @@ export function createImports(
         ledger.setCancelled(entry.threadId, true)
       before += log.bytes
     }
-    return { threads: imported, notes, problems, cancelled: isOver() }
+    return { threads: imported, notes, skippedFiles, problems, cancelled: isOver() }
   }
 
   return {

@@ -9,8 +9,12 @@ export function text(value: unknown, name: string): string {
   return typeof found === 'string' ? found : ''
 }
 
+const DECIMAL = /^\s*-?\d{1,15}(\.\d+)?\s*$/
+
+/** Models, proxies and tools that rewrite JSON all put numbers in quotes at times. */
 export function number(value: unknown, name: string): number | undefined {
   const found = field(value, name)
+  if (typeof found === 'string') return DECIMAL.test(found) ? Number(found) : undefined
   return typeof found === 'number' ? found : undefined
 }
 

@@ -10,6 +10,7 @@ import { hasOwnFolder, logsIn } from './folders.ts'
 export interface Survey {
   logs: (SessionLog & { named: boolean })[]
   notes: string[]
+  skippedFiles: string[]
   problems: string[]
 }
 
@@ -34,15 +35,17 @@ function describeIfChanged(path: string): Described | undefined {
   return known.get(path)?.log
 }
 
-function describeAll(paths: string[], problems: string[]): Described[] {
-  return paths.flatMap((path) => {
+function describeAll(paths: string[], problems: string[]): Map<string, Described> {
+  const described = new Map<string, Described>()
+  for (const path of paths) {
     try {
-      return describeIfChanged(path) ?? []
+      const log = describeIfChanged(path)
+      if (log) described.set(path, log)
     } catch (error) {
       problems.push(messageOf(error))
-      return []
     }
-  })
+  }
+  return described
 }
 
 /** The sessions in the agents' own folders, newest first. */
@@ -56,7 +59,7 @@ export function listSessions(env: Environment): {
   const paths = places.flatMap(({ folder, depth }) =>
     logsIn(folder, depth, (error) => problems.push(messageOf(error))),
   )
-  const sessions = describeAll(paths, problems).filter(isSession)
+  const sessions = [...describeAll(paths, problems).values()].filter(isSession)
   const logs = onePerSession(sessions.filter(({ parent }) => !parent)).reverse()
   return { logs, places: places.map(({ folder }) => folder), problems }
 }
@@ -70,20 +73,43 @@ export function findSession(env: Environment, agentId: string, id: string): Sess
   return paths.map(describeLog).find(isSession) ?? null
 }
 
+function whyNoTranscript(path: string, log: Described): string | undefined {
+  if (log !== 'not-a-transcript' && log !== 'json-array') return undefined
+  const why = log === 'json-array' ? ' Those have one record on each line, not a JSON array.' : ''
+  return `${path} is not a Claude Code or Codex transcript.${why}`
+}
+
 function surveyFile(path: string, { logs, notes, problems }: Survey): void {
   const log = describeLog(path)
-  if (log === 'not-a-transcript' || log === 'json-array') {
-    const why = log === 'json-array' ? ' Those have one record on each line, not a JSON array.' : ''
-    problems.push(`${path} is not a Claude Code or Codex transcript.${why}`)
-  } else if (log !== 'empty' && log.parent?.standsAlone === false) {
+  const problem = whyNoTranscript(path, log)
+  if (problem) problems.push(problem)
+  else if (typeof log === 'object' && log.parent?.standsAlone === false) {
     notes.push(`${path} is a subagent's log. It is imported with session ${log.parent.sessionId}.`)
   } else if (isSession(log)) logs.push({ ...log, named: true })
   else notes.push(`${path} holds no conversation.`)
 }
 
-function surveyFolder(folder: string, { logs, problems }: Survey): void {
+function whyStray(log: Described, sessionIds: Set<string>): string | undefined {
+  if (typeof log !== 'object' || log.parent?.standsAlone !== false) return undefined
+  const { sessionId } = log.parent
+  if (sessionIds.has(sessionId)) return undefined
+  return `${log.path} is a subagent's log, and its session ${sessionId} is not in the folder.`
+}
+
+function surveyFolder(folder: string, { logs, notes, skippedFiles, problems }: Survey): void {
   const paths = logsIn(folder, Infinity, (error) => problems.push(messageOf(error)))
-  const found = describeAll(paths, problems).filter(isSession)
+  const described = describeAll(paths, problems)
+  const all = [...described.values()].filter((log) => typeof log === 'object')
+  const sessionIds = new Set(
+    all.filter(({ parent }) => parent?.standsAlone !== false).map(({ sessionId }) => sessionId),
+  )
+  for (const [path, log] of described) {
+    const why = whyNoTranscript(path, log) ?? whyStray(log, sessionIds)
+    if (!why) continue
+    notes.push(why)
+    skippedFiles.push(path)
+  }
+  const found = all.filter(isSession)
   const sessions = found.filter(({ parent }) => parent?.standsAlone !== false)
   if (sessions.length === 0) problems.push(`${folder} holds no Claude Code or Codex transcripts.`)
   for (const log of sessions) logs.push({ ...log, named: false })
@@ -101,7 +127,7 @@ function depthIn(logs: Map<string, SessionLog>, log: SessionLog): number {
 
 /** The sessions in these files and folders, oldest first, but subagents after their parents. */
 export function surveyPaths(paths: string[]): Survey {
-  const survey: Survey = { logs: [], notes: [], problems: [] }
+  const survey: Survey = { logs: [], notes: [], skippedFiles: [], problems: [] }
   for (const path of paths) {
     try {
       const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
