@@ -5,6 +5,8 @@ import { InstructionDialog } from '../instructions/InstructionDialog.tsx'
 import { OutsideLayer } from '../outside/OutsideLayer.tsx'
 import { PaletteLayer } from '../palette/PaletteLayer.tsx'
 import { ParallelLayer } from '../parallel/ParallelLayer.tsx'
+import { useSidebar } from '../shortcuts/panes.ts'
+import { SidebarRail } from '../shortcuts/SidebarRail.tsx'
 import { Sidebar } from '../sidebar/Sidebar.tsx'
 import { inBrowser, useDevice } from '../ui/device.ts'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
@@ -13,7 +15,7 @@ import { Failed, Loading } from '../ui/Status.tsx'
 import { useLoad } from '../ui/use-load.ts'
 import { Announcer } from './Announcer.tsx'
 import styles from './App.module.css'
-import { useCommandShortcuts } from './commands.ts'
+import { useAppCommands } from './commands.ts'
 import { CurrentView } from './CurrentView.tsx'
 import { start } from './start.ts'
 import { Toaster } from './Toaster.tsx'
@@ -51,12 +53,15 @@ function Window(): ReactElement {
 }
 
 function Workspace(): ReactElement {
-  useCommandShortcuts()
-  const Frame = useDevice(({ phone }) => phone) ? Drawer : Split
+  useAppCommands()
+  const phone = useDevice((device) => device.phone)
+  const hasSidebar = useSidebar(({ open }) => open) || phone
+  const Frame = phone ? Drawer : Split
   const widths = { usual: window.innerWidth < 1100 ? 208 : 248, min: 190, max: 420, rest: 640 }
   return (
     <>
-      <Frame name="sidebar" side="left" widths={widths} pane={<Sidebar />}>
+      {!hasSidebar && <SidebarRail />}
+      <Frame name="sidebar" side="left" widths={widths} pane={hasSidebar ? <Sidebar /> : null}>
         <CurrentView />
       </Frame>
       <HistoryLayer />

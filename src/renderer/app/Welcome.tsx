@@ -2,15 +2,15 @@ import { FolderOpen } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { tildePath } from '../../shared/format.ts'
 import { SessionsButton } from '../imports/SessionsButton.tsx'
+import { keysFor } from '../shortcuts/keys.ts'
+import { runCommand } from '../shortcuts/registry.ts'
 import { TourButton } from '../tour/TourButton.tsx'
 import { Button } from '../ui/Button.tsx'
-import { shortcutLabel } from '../ui/keys.ts'
 import { attempt } from '../ui/toasts.ts'
 import { startThread } from '../workspace/actions.ts'
 import { listedProjects } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import styles from './App.module.css'
-import { runCommand, SHORTCUTS } from './commands.ts'
 
 export function Welcome(): ReactElement {
   const projects = listedProjects(useWorkspace((workspace) => workspace.projects))
@@ -26,7 +26,7 @@ export function Welcome(): ReactElement {
         <Button
           variant="primary"
           icon={FolderOpen}
-          hint={shortcutLabel(SHORTCUTS['open-folder'])}
+          hint={keysFor('open-folder')}
           onClick={() => runCommand('open-folder')}
         >
           Open a folder

@@ -1,49 +1,21 @@
-import type { Payload } from '../../shared/contract/index.ts'
-import { focusMessageBox } from '../composer/focus.ts'
-import { openFind } from '../find/store.ts'
+import { useEffect } from 'react'
+import { focusMessageBox, MESSAGE_BOX_ID } from '../composer/focus.ts'
+import { useInspector } from '../inspector/store.ts'
 import { openInstructionChange, waitingChanges } from '../instructions/store.ts'
 import { openConfirmation, useConfirmations } from '../outside/confirmations.ts'
-import { openPalette } from '../palette/store.ts'
+import { openPalette, showOverlay } from '../palette/store.ts'
 import { lastOpenedRequest, openRequest } from '../requests/open-request.ts'
-import { useShortcut } from '../ui/keys.ts'
+import { informMenu } from '../shortcuts/menu-state.ts'
+import { movePaneFocus, togglePane, toggleSidebar } from '../shortcuts/panes.ts'
+import { useCommand } from '../shortcuts/registry.ts'
+import { hasOtherThread, neighbourOf } from '../shortcuts/thread-order.ts'
+import { useDevice } from '../ui/device.ts'
 import { attempt, showToast } from '../ui/toasts.ts'
 import { openFolder, startThread } from '../workspace/actions.ts'
 import { currentProjectId } from '../workspace/current-project.ts'
-import { showView, useNavigation } from '../workspace/navigation.ts'
+import { showThread, showView, useNavigation } from '../workspace/navigation.ts'
 import { waitingRequests } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
-
-type Command = Payload<'command'>
-
-export const SHORTCUTS = {
-  'new-thread': 'Mod+N',
-  'open-folder': 'Mod+O',
-  settings: 'Mod+,',
-  search: 'Mod+K',
-  'next-waiting': 'Mod+J',
-} satisfies Partial<Record<Command, string>>
-
-export function runCommand(command: Command): void {
-  switch (command) {
-    case 'new-thread': {
-      const projectId = currentProjectId()
-      return attempt(projectId ? startThread(projectId).then(focusMessageBox) : openFolder())
-    }
-    case 'open-folder':
-      return attempt(openFolder())
-    case 'settings':
-      return showView({ type: 'settings' })
-    case 'search':
-      // The menu, unlike the shortcut, can be used over a dialog.
-      if (!document.querySelector('[role=dialog]')) openPalette()
-      return
-    case 'find':
-      if (useNavigation.getState().view.type === 'thread') openFind()
-      return
-    case 'next-waiting':
-      return openNextWaiting()
-  }
-}
 
 /** A confirmation has its turn after the last request, and then the round begins again. */
 let isAtConfirmation = false
@@ -66,10 +38,35 @@ function openNextWaiting(): void {
   else showToast('No request is waiting.')
 }
 
-export function useCommandShortcuts(): void {
-  useShortcut(SHORTCUTS['new-thread'], () => runCommand('new-thread'))
-  useShortcut(SHORTCUTS['open-folder'], () => runCommand('open-folder'))
-  useShortcut(SHORTCUTS.settings, () => runCommand('settings'))
-  useShortcut(SHORTCUTS.search, () => runCommand('search'))
-  useShortcut(SHORTCUTS['next-waiting'], () => runCommand('next-waiting'))
+function newThread(): void {
+  const projectId = currentProjectId()
+  attempt(projectId ? startThread(projectId).then(focusMessageBox) : openFolder())
+}
+
+const toggleInspector = (): void =>
+  togglePane(() => useInspector.setState(({ open }) => ({ open: !open })))
+
+/** The commands that belong to no one feature. */
+export function useAppCommands(): void {
+  const threadId = useNavigation(({ view }) => (view.type === 'thread' ? view.threadId : null))
+  const hasOther = useWorkspace((workspace) => hasOtherThread(workspace, threadId))
+  const hasPanes = useDevice(({ phone }) => !phone)
+  const showNeighbour = (step: 1 | -1): void => {
+    const next = neighbourOf(useWorkspace.getState(), threadId, step)
+    if (next) showThread(next)
+  }
+  useCommand('search', openPalette)
+  useCommand('open-folder', () => attempt(openFolder()))
+  useCommand('settings', () => showView({ type: 'settings' }))
+  useCommand('shortcuts', () => showOverlay({ type: 'shortcuts' }))
+  useCommand('new-thread', newThread)
+  useCommand('next-thread', () => showNeighbour(1), hasOther)
+  useCommand('previous-thread', () => showNeighbour(-1), hasOther)
+  useCommand('next-waiting', openNextWaiting)
+  useCommand('sidebar', toggleSidebar, hasPanes)
+  useCommand('inspector', toggleInspector, threadId !== null)
+  useCommand('message-box', focusMessageBox, () => document.getElementById(MESSAGE_BOX_ID) !== null)
+  useCommand('next-pane', () => movePaneFocus(1), hasPanes)
+  useCommand('previous-pane', () => movePaneFocus(-1), hasPanes)
+  useEffect(informMenu, [])
 }

@@ -3,13 +3,13 @@ import { call, on } from '../bridge.ts'
 import { loadInstructionChanges } from '../instructions/store.ts'
 import { openRequest } from '../requests/open-request.ts'
 import { loadThreadTotals } from '../review/totals.ts'
+import { runFromMenu } from '../shortcuts/registry.ts'
 import { peekAt } from '../thread/use-live-state.ts'
 import { readKept } from '../ui/storage.ts'
 import { attempt, showError } from '../ui/toasts.ts'
 import { showThread, showView, useNavigation, type View } from '../workspace/navigation.ts'
 import { newestFirst } from '../workspace/selectors.ts'
 import { loadWorkspace, useWorkspace } from '../workspace/store.ts'
-import { runCommand } from './commands.ts'
 
 const threadOf = (view: View): string | null => (view.type === 'thread' ? view.threadId : null)
 
@@ -78,7 +78,7 @@ useWorkspace.subscribe(({ projects, threads }, before) => {
 useNavigation.subscribe(({ view }, before) => view !== before.view && reportView(view))
 
 on('problem', ({ message }) => showError(message))
-on('command', runCommand)
+on('command', runFromMenu)
 on('navigate', ({ threadId, requestId }) =>
   requestId ? openRequest(threadId, requestId) : showThread(threadId),
 )

@@ -79,6 +79,7 @@ export const desktopCalls: Handlers<typeof declared> = {
     if (action !== 'reload') throw new Error("Use the browser's own controls for that.")
     location.reload()
   },
+  'desktop.menuState': () => undefined,
   async 'desktop.copy'({ text }) {
     if (isSecureContext) await navigator.clipboard.writeText(text)
     else if (!copyBySelecting(text)) throw new Error('The browser did not let Belay copy.')

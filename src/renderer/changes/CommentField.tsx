@@ -1,8 +1,8 @@
 import { Trash2 } from 'lucide-react'
 import type { KeyboardEvent, ReactElement } from 'react'
+import { isKeyFor } from '../shortcuts/keys.ts'
 import { useThread } from '../thread/context.ts'
 import { IconButton } from '../ui/Button.tsx'
-import { isShortcut } from '../ui/keys.ts'
 import type { Anchor } from './comment-message.ts'
 import { changeComments, useComments } from './comment-store.ts'
 import styles from './Comments.module.css'
@@ -22,7 +22,7 @@ export function CommentField({ at, autoFocus, onDone }: CommentFieldProps): Reac
   const write = (next: string): void =>
     changeComments(threadId, (all) => all.map((one) => (one.at === at ? { at, text: next } : one)))
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Escape' && !isShortcut(event.nativeEvent, 'Mod+Enter')) return
+    if (event.key !== 'Escape' && !isKeyFor('submit', event.nativeEvent)) return
     // Elsewhere the same keys stop a turn and allow a request.
     event.preventDefault()
     onDone()

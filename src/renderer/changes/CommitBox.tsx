@@ -1,14 +1,12 @@
 import type { KeyboardEvent, ReactElement } from 'react'
 import type { FileGroup, RepositoryState } from '../../shared/changes.ts'
 import { plural } from '../../shared/format.ts'
+import { isKeyFor, keysFor } from '../shortcuts/keys.ts'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
-import { isShortcut, shortcutLabel } from '../ui/keys.ts'
 import { attempt } from '../ui/toasts.ts'
 import styles from './Changes.module.css'
 import { commit, useCommitText, useIsRunning } from './commands.ts'
-
-const SHORTCUT = 'Mod+Enter'
 
 interface CommitBoxProps {
   repository: RepositoryState
@@ -28,7 +26,7 @@ export function CommitBox({ repository, groups }: CommitBoxProps): ReactElement 
   const canCommit = (staged || isMerging) && !hasConflicts && text.trim() !== '' && !isRunning
   const start = (): void => attempt(commit(projectId, staged?.version ?? null))
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isShortcut(event.nativeEvent, SHORTCUT)) return
+    if (!isKeyFor('submit', event.nativeEvent)) return
     // Elsewhere the same keys allow a waiting request.
     event.preventDefault()
     if (canCommit) start()
@@ -46,12 +44,7 @@ export function CommitBox({ repository, groups }: CommitBoxProps): ReactElement 
         <small className={styles.grow}>
           {hasConflicts ? 'Resolve the conflicts first' : count}
         </small>
-        <Button
-          variant="primary"
-          hint={shortcutLabel(SHORTCUT)}
-          disabled={!canCommit}
-          onClick={start}
-        >
+        <Button variant="primary" hint={keysFor('submit')} disabled={!canCommit} onClick={start}>
           Commit
         </Button>
       </div>

@@ -1,5 +1,6 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { flushSync } from 'react-dom'
+import { isKeyFor } from '../shortcuts/keys.ts'
 import { useThread, useThreadState } from '../thread/context.ts'
 import { isTouch } from '../ui/device.ts'
 import { isTextField } from '../ui/fields.ts'
@@ -40,11 +41,12 @@ export function MessageField({ onSend, onCycleMode, onImages }: MessageFieldProp
 
   const takesKey = (event: KeyboardEvent<HTMLTextAreaElement>): boolean => {
     if (completion.takesKey(event) || recalls(event)) return true
-    const { key, shiftKey, ctrlKey, metaKey, altKey, repeat } = event
     // A touch keyboard has no Shift+Enter, so there Enter breaks the line.
-    if (ctrlKey || metaKey || altKey || isTouch()) return false
-    const action = key === 'Enter' && !shiftKey ? onSend : key === 'Tab' && shiftKey && onCycleMode
-    if (action && !repeat) action()
+    if (isTouch()) return false
+    const action = isKeyFor('send', event.nativeEvent)
+      ? onSend
+      : isKeyFor('cycle-mode', event.nativeEvent) && onCycleMode
+    if (action && !event.repeat) action()
     return Boolean(action)
   }
 

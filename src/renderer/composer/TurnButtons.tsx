@@ -1,10 +1,11 @@
 import { ArrowUp, Square } from 'lucide-react'
 import type { MouseEvent, ReactElement } from 'react'
 import { call } from '../bridge.ts'
+import { keysFor } from '../shortcuts/keys.ts'
+import { useCommand } from '../shortcuts/registry.ts'
 import { useThread, useThreadState } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
 import { isTouch } from '../ui/device.ts'
-import { useShortcut } from '../ui/keys.ts'
 import { attempt } from '../ui/toasts.ts'
 import styles from './Composer.module.css'
 import { isBlank, useDraft } from './drafts.ts'
@@ -22,7 +23,7 @@ export function TurnButtons({ onSend }: { onSend: () => void }): ReactElement {
   const phase = useThreadState(({ turn }) => turn?.phase)
   const blank = isBlank(useDraft(threadId))
   const stop = (): void => attempt(call('threads.stop', { threadId }))
-  useShortcut('Escape', ({ repeat }) => phase !== undefined && !repeat && stop())
+  useCommand('stop', stop, phase !== undefined)
   const label = phase ? 'Queue' : 'Send'
   return (
     <>
@@ -38,7 +39,12 @@ export function TurnButtons({ onSend }: { onSend: () => void }): ReactElement {
         />
       )}
       {phase && (
-        <Button icon={Square} title="Stop (Esc)" className={styles.stop} onClick={once(stop)}>
+        <Button
+          icon={Square}
+          title={`Stop (${keysFor('stop')})`}
+          className={styles.stop}
+          onClick={once(stop)}
+        >
           {phase === 'stopping' ? 'Stopping…' : 'Stop'}
         </Button>
       )}

@@ -1,8 +1,9 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactElement, type RefObject } from 'react'
+import { isKeyFor } from '../shortcuts/keys.ts'
+import { useCommand } from '../shortcuts/registry.ts'
 import { useThread } from '../thread/context.ts'
 import { IconButton } from '../ui/Button.tsx'
-import { useShortcut } from '../ui/keys.ts'
 import styles from './FindBar.module.css'
 import { paintMatches } from './highlights.ts'
 import { closeFind, openFind, useFind } from './store.ts'
@@ -62,9 +63,10 @@ function OpenBar(): ReactElement {
         value={query}
         onChange={(event) => useFind.setState({ query: event.target.value, current: null })}
         onKeyDown={(event) => {
-          if (event.key !== 'Enter') return
+          const isBack = isKeyFor('previous-match', event.nativeEvent)
+          if (!isBack && !isKeyFor('next-match', event.nativeEvent)) return
           event.preventDefault()
-          if (total > 0) step(event.shiftKey ? -1 : 1)
+          if (total > 0) step(isBack ? -1 : 1)
         }}
       />
       <span role="status" className="truncate" data-failed={Boolean(error)} title={error}>
@@ -85,7 +87,7 @@ function OpenBar(): ReactElement {
 export function FindBar({ items }: { items: number }): ReactElement | null {
   usePreparation(useThread().threadId, items)
   const open = useFind((find) => find.open)
-  useShortcut('Mod+F', openFind)
+  useCommand('find', openFind)
   // Matches belong to one thread.
   useEffect(() => closeFind, [])
   return open ? <OpenBar /> : null

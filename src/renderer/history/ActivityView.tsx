@@ -3,8 +3,8 @@ import { useCallback, useEffect, useRef, useState, type ReactElement } from 'rea
 import { firstLine, formatAge, plural } from '../../shared/format.ts'
 import type { Edit } from '../../shared/history.ts'
 import { call } from '../bridge.ts'
+import { keysFor } from '../shortcuts/keys.ts'
 import { Button } from '../ui/Button.tsx'
-import { shortcutLabel } from '../ui/keys.ts'
 import { LineCounts } from '../ui/LineCounts.tsx'
 import { Empty, Failed, Loading } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
@@ -15,7 +15,7 @@ import { revert } from './commands.ts'
 import { openDialog } from './dialogs.ts'
 import { RowList } from './RowList.tsx'
 import { useHistory } from './use-history.ts'
-import { ViewHeader } from './ViewHeader.tsx'
+import { ProjectHeader } from './ProjectHeader.tsx'
 import styles from './views.module.css'
 import { formatWhen } from './when.ts'
 
@@ -105,13 +105,13 @@ export function ActivityView({ projectId }: { projectId: string }): ReactElement
   }
   return (
     <section aria-label="Activity" className={styles.view}>
-      <ViewHeader title="Activity" projectId={projectId}>
+      <ProjectHeader title="Activity" projectId={projectId}>
         {throughId && (
           <span className={styles.hint}>
-            {shortcutLabel('Mod+Z')} undoes the latest · {shortcutLabel('Mod+Shift+Z')} redoes
+            {keysFor('undo')} undoes the latest · {keysFor('redo')} redoes
           </span>
         )}
-      </ViewHeader>
+      </ProjectHeader>
       {error && <Failed title="The list of edits didn't load" message={error} onRetry={reload} />}
       {!value && !error && <Loading />}
       {value && !throughId && (

@@ -1,8 +1,8 @@
 import { useEffect, type ReactElement } from 'react'
 import { on } from '../bridge.ts'
+import { useCommand } from '../shortcuts/registry.ts'
+import { isTyping } from '../shortcuts/typing.ts'
 import { Button } from '../ui/Button.tsx'
-import { isTextField } from '../ui/fields.ts'
-import { useShortcut } from '../ui/keys.ts'
 import { Spinner } from '../ui/Status.tsx'
 import { useNavigation } from '../workspace/navigation.ts'
 import { step } from './commands.ts'
@@ -14,18 +14,18 @@ import { cancelWork, describeProgress, isDialogWork, useWorks } from './progress
 import { RestoreDialog } from './RestoreDialog.tsx'
 import { ConflictDialog, UnsureDialog } from './RevertDialogs.tsx'
 
-/** Returns false where the key isn't history's: in a text field, or with no edits on screen. */
-function stepOnScreen(event: KeyboardEvent, direction: 'undo' | 'redo'): boolean {
-  const { view } = useNavigation.getState()
-  if (isTextField(event.target) || (view.type !== 'thread' && view.type !== 'activity'))
-    return false
-  // A key held down must not run through the whole history.
-  if (event.repeat) return true
-  step(
-    view.type === 'thread' ? { threadId: view.threadId } : { projectId: view.projectId },
+/** Undo and redo are history's only outside text fields, and with edits on screen. */
+function useStep(direction: 'undo' | 'redo'): void {
+  const view = useNavigation((navigation) => navigation.view)
+  const within =
+    view.type === 'thread'
+      ? { threadId: view.threadId }
+      : view.type === 'activity' && { projectId: view.projectId }
+  useCommand(
     direction,
+    () => within && step(within, direction),
+    (focused) => within !== false && !isTyping(focused),
   )
-  return true
 }
 
 function LongWork(): ReactElement | null {
@@ -49,8 +49,8 @@ function LongWork(): ReactElement | null {
 export function HistoryLayer(): ReactElement {
   const dialog = useHistoryDialog((state) => state.dialog)
   useEffect(() => on('history.edit', toastEdit), [])
-  useShortcut('Mod+Z', (event) => stepOnScreen(event, 'undo'))
-  useShortcut('Mod+Shift+Z', (event) => stepOnScreen(event, 'redo'))
+  useStep('undo')
+  useStep('redo')
   return (
     <>
       <LongWork />

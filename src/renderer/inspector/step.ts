@@ -3,6 +3,7 @@ import type { ActionItem } from '../../shared/items.ts'
 import { call } from '../bridge.ts'
 import type { Slot } from '../conversation/item-window.ts'
 import { useRowStates } from '../conversation/row-state.ts'
+import { isKeyFor } from '../shortcuts/keys.ts'
 import { isTextField } from '../ui/fields.ts'
 import { attempt } from '../ui/toasts.ts'
 import { showThread } from '../workspace/navigation.ts'
@@ -92,9 +93,10 @@ export function stepOnArrowKey(
   threadId: string,
   actionId: string | undefined,
 ): void {
-  const direction = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : null
-  const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey
-  if (!direction || modified || event.defaultPrevented || usesArrowKeys(event.target)) return
+  const direction = isKeyFor('next-action', event.nativeEvent)
+    ? 1
+    : isKeyFor('previous-action', event.nativeEvent) && -1
+  if (!direction || event.defaultPrevented || usesArrowKeys(event.target)) return
   event.preventDefault()
   // What has the focus inside is about to be replaced.
   event.currentTarget.focus({ preventScroll: true })

@@ -2,7 +2,7 @@ import { Command } from 'cmdk'
 import { Search } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { MAX_QUERY_LENGTH } from '../../shared/search-limits.ts'
-import { shortcutLabel } from '../ui/keys.ts'
+import { keysFor, worksHere } from '../shortcuts/keys.ts'
 import styles from './Palette.module.css'
 import type { Entry, Group } from './types.ts'
 
@@ -39,7 +39,7 @@ function Row(props: { entry: Entry; value: string; onSelect: () => void }): Reac
         {description && <small>{description}</small>}
       </span>
       {detail && <small className={`truncate ${styles.detail}`}>{detail}</small>}
-      {shortcut && <kbd aria-hidden>{shortcutLabel(shortcut)}</kbd>}
+      {shortcut && worksHere(shortcut) && <kbd aria-hidden>{keysFor(shortcut)}</kbd>}
     </Command.Item>
   )
 }

@@ -3,9 +3,8 @@ import { Dialog } from 'radix-ui'
 import { useState, type ReactElement } from 'react'
 import { flushSync } from 'react-dom'
 import { INDEXED } from '../../shared/search-limits.ts'
-import { SHORTCUTS } from '../app/commands.ts'
+import { isKeyFor } from '../shortcuts/keys.ts'
 import dialogStyles from '../ui/Dialog.module.css'
-import { isShortcut } from '../ui/keys.ts'
 import { Empty, Failed, Loading } from '../ui/Status.tsx'
 import { useLoad } from '../ui/use-load.ts'
 import { Choices } from './Choices.tsx'
@@ -96,7 +95,7 @@ export function Palette({ opener, ...typed }: Typed & { opener: Element | null }
           aria-describedby={undefined}
           onCloseAutoFocus={(event) => event.preventDefault()}
           onKeyDown={(event) => {
-            if (!isShortcut(event.nativeEvent, SHORTCUTS.search)) return
+            if (!isKeyFor('search', event.nativeEvent)) return
             event.preventDefault()
             close()
           }}

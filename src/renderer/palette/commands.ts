@@ -1,7 +1,6 @@
 import { Files, GitCompare, Layers, PanelRight, Square, TextSearch, Wrench } from 'lucide-react'
 import { automationCommands } from '../automations/app-commands.ts'
 import { call } from '../bridge.ts'
-import { openFind } from '../find/store.ts'
 import { importCommands } from '../imports/app-commands.ts'
 import { useInspector } from '../inspector/store.ts'
 import { parallelCommands } from '../parallel/app-commands.ts'
@@ -13,6 +12,7 @@ import { attempt } from '../ui/toasts.ts'
 import { currentProjectId } from '../workspace/current-project.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { composerCommands } from './composer-commands.ts'
+import { fromTable } from './from-table.ts'
 import { newThreadCommands } from './places.ts'
 import type { Entry } from './types.ts'
 import { projectCommands, startCommands, undoCommands, windowCommands } from './window-commands.ts'
@@ -25,10 +25,9 @@ const TABS = [
 ] as const
 
 function stopCommands({ threadId, state }: OpenThread): Entry[] {
-  const { turn, background } = state.getState()
-  const stop = (): void => attempt(call('threads.stop', { threadId }))
+  const { background } = state.getState()
   return [
-    ...(turn ? [{ title: 'Stop the turn', icon: Square, shortcut: 'Esc', run: stop }] : []),
+    ...fromTable('stop', Square),
     ...background.map(({ actionId, title }) => ({
       ...{ key: actionId, title: `Stop ${title}`, icon: Square, detail: 'in the background' },
       run: () => attempt(call('background.stop', { threadId, actionId })),
@@ -41,14 +40,10 @@ function threadCommands(thread: OpenThread): Entry[] {
   const { open } = useInspector.getState()
   return [
     ...stopCommands(thread),
-    { title: 'Find in this thread', icon: TextSearch, shortcut: 'Mod+F', run: openFind },
+    ...fromTable('find', TextSearch),
     ...(summary ? [...exportCommands(summary), ...keepingCommands(summary)] : []),
     ...composerCommands(thread),
-    {
-      title: open ? 'Hide the inspector' : 'Show the inspector',
-      icon: PanelRight,
-      run: () => useInspector.setState({ open: !open }),
-    },
+    ...fromTable('inspector', PanelRight, { title: `${open ? 'Hide' : 'Show'} the inspector` }),
     ...TABS.map(([tab, title, icon, keywords]) => ({
       ...{ title, icon, keywords: `show tab ${keywords}` },
       run: () => useInspector.setState({ open: true, tab }),

@@ -1,18 +1,24 @@
 import {
   Activity,
+  ArrowDown,
+  ArrowUp,
   BookmarkPlus,
   Bug,
   FolderMinus,
   FolderOpen,
   Hand,
   History,
+  Info,
+  Keyboard,
   LogOut,
   Maximize,
   Minimize2,
   Monitor,
   Moon,
+  PanelLeft,
   Redo2,
   RotateCw,
+  ScrollText,
   Settings,
   ShieldCheck,
   ShieldOff,
@@ -26,16 +32,18 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import type { Input } from '../../shared/contract/index.ts'
+import { COMMANDS, WINDOW_SHORTCUTS } from '../../shared/shortcuts.ts'
 import type { Project } from '../../shared/workspace.ts'
-import { runCommand, SHORTCUTS } from '../app/commands.ts'
 import { call } from '../bridge.ts'
 import { step } from '../history/commands.ts'
 import { showAgentSettings } from '../settings/pages.ts'
+import { useSidebar } from '../shortcuts/panes.ts'
 import { inBrowser } from '../ui/device.ts'
 import { attempt } from '../ui/toasts.ts'
 import { changeSettings } from '../workspace/actions.ts'
 import { showView, useNavigation } from '../workspace/navigation.ts'
 import { useWorkspace } from '../workspace/store.ts'
+import { fromTable } from './from-table.ts'
 import { showOverlay } from './store.ts'
 import type { Entry } from './types.ts'
 
@@ -45,26 +53,29 @@ const THEMES = [
   ['system', 'Theme: Follow the system', Monitor],
 ] as const
 
-const WINDOW: [Input<'desktop.window'>['action'], string, LucideIcon][] = [
-  ['zoom-in', 'Zoom in', ZoomIn],
-  ['zoom-out', 'Zoom out', ZoomOut],
-  ['reset-zoom', 'Zoom to actual size', Scan],
-  ['full-screen', 'Toggle full screen', Maximize],
-  ['minimize', 'Minimize the window', Minimize2],
-  ['reload', 'Reload the window', RotateCw],
-  ['developer-tools', 'Toggle developer tools', Bug],
-  ['quit', 'Quit Belay', LogOut],
+const WINDOW: [keyof typeof WINDOW_SHORTCUTS, LucideIcon][] = [
+  ['zoom-in', ZoomIn],
+  ['zoom-out', ZoomOut],
+  ['reset-zoom', Scan],
+  ['full-screen', Maximize],
+  ['minimize', Minimize2],
+  ['reload', RotateCw],
+  ['developer-tools', Bug],
+  ['quit', LogOut],
 ]
 
-const fromMenu = (name: keyof typeof SHORTCUTS, title: string, icon: LucideIcon): Entry => ({
-  ...{ title, icon, shortcut: SHORTCUTS[name] },
-  run: () => runCommand(name),
-})
+const onWindow = (action: Input<'desktop.window'>['action']) => (): void =>
+  attempt(call('desktop.window', { action }))
+
+const HELP: Entry[] = [
+  { title: 'Open the log folder', icon: ScrollText, keywords: 'help', run: onWindow('open-logs') },
+  { title: 'About Belay', icon: Info, keywords: 'help version', run: onWindow('about') },
+]
 
 export const startCommands = (): Entry[] => [
-  fromMenu('new-thread', 'New thread', SquarePen),
-  fromMenu('open-folder', 'Open a folder…', FolderOpen),
-  fromMenu('next-waiting', 'Next waiting for you', Hand),
+  ...fromTable('new-thread', SquarePen),
+  ...fromTable('open-folder', FolderOpen),
+  ...fromTable('next-waiting', Hand),
 ]
 
 export function undoCommands(): Entry[] {
@@ -74,16 +85,16 @@ export function undoCommands(): Entry[] {
     view.type === 'thread' ? { threadId: view.threadId } : { projectId: view.projectId }
   return [
     {
-      title: 'Undo the last edit',
+      title: COMMANDS.undo.title,
       icon: Undo2,
-      shortcut: 'Mod+Z',
+      shortcut: 'undo',
       keywords: 'revert',
       run: () => step(within, 'undo'),
     },
     {
-      title: 'Redo the edit',
+      title: COMMANDS.redo.title,
       icon: Redo2,
-      shortcut: 'Mod+Shift+Z',
+      shortcut: 'redo',
       run: () => step(within, 'redo'),
     },
   ]
@@ -127,18 +138,23 @@ export function projectCommands({ id: projectId, name, trusted, worktree }: Proj
 }
 
 export const windowCommands = (): Entry[] => [
-  { ...fromMenu('settings', 'Settings', Settings), keywords: 'preferences' },
+  ...fromTable('settings', Settings, { keywords: 'preferences' }),
   { title: 'Set up agents', icon: Bot, keywords: 'settings install key', run: showAgentSettings },
   ...THEMES.map(([theme, title, icon]) => ({
     ...{ title, icon, keywords: 'appearance' },
     detail: useWorkspace.getState().settings.theme === theme ? 'current' : undefined,
     run: () => changeSettings({ theme }),
   })),
+  ...fromTable('sidebar', PanelLeft, {
+    title: `${useSidebar.getState().open ? 'Hide' : 'Show'} the sidebar`,
+  }),
+  ...fromTable('next-thread', ArrowDown),
+  ...fromTable('previous-thread', ArrowUp),
+  ...fromTable('shortcuts', Keyboard, { keywords: 'help keys' }),
+  ...(inBrowser ? [] : HELP),
   // A browser has its own controls for the rest.
-  ...WINDOW.filter(([action]) => !inBrowser || action === 'reload').map(
-    ([action, title, icon]) => ({
-      ...{ title, icon },
-      run: () => attempt(call('desktop.window', { action })),
-    }),
-  ),
+  ...WINDOW.filter(([action]) => !inBrowser || action === 'reload').map(([action, icon]) => ({
+    ...{ title: WINDOW_SHORTCUTS[action].title, icon, shortcut: action },
+    run: onWindow(action),
+  })),
 ]

@@ -2,10 +2,11 @@ import { Hand, MessageSquareText, Pencil, TriangleAlert, X } from 'lucide-react'
 import { Fragment, lazy, Suspense, useId, useRef, type ReactElement } from 'react'
 import { flushSync } from 'react-dom'
 import type { RequestOf } from '../../shared/requests.ts'
+import { keysFor } from '../shortcuts/keys.ts'
+import { useCommand } from '../shortcuts/registry.ts'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
 import { isTextField } from '../ui/fields.ts'
-import { shortcutLabel, useShortcut } from '../ui/keys.ts'
 import { Loading } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
 import { useCardDraft } from './card-drafts.ts'
@@ -19,8 +20,6 @@ import { openRequest } from './open-request.ts'
 import { Preview } from './Preview.tsx'
 import { ReasonField } from './ReasonField.tsx'
 import { useAnswer } from './use-answer.ts'
-
-const ALLOW = 'Mod+Enter'
 
 const CallEditor = lazy(async () => ({
   default: (await import('./editing/CallEditor.tsx')).CallEditor,
@@ -61,17 +60,20 @@ export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElemen
     reasonField.current?.focus()
   }
 
-  useShortcut(ALLOW, ({ target, repeat }) => {
-    const element = target instanceof Element ? target : null
+  const isMeant = (focused: Element | null): boolean => {
     // With the focus on another card, the person means that one.
-    const within = element?.closest('[data-request-id]')
-    if (repeat || (within && within.getAttribute('data-request-id') !== request.id)) return false
-    const inEditor = element?.closest('[data-editing]')
-    if (!inEditor && (!first || (isTextField(target) && target.value !== ''))) return false
-    // What has scrolled out of sight is shown first, never allowed unseen.
-    if (!inEditor && !isInSight(allowButton.current)) return openRequest(threadId, request.id)
-    return blocked || attempt(allow())
-  })
+    const within = focused?.closest('[data-request-id]')
+    if (within && within.getAttribute('data-request-id') !== request.id) return false
+    if (focused?.closest('[data-editing]')) return !blocked
+    return first && !(isTextField(focused) && focused.value !== '')
+  }
+  const allowIfSeen = (focused: Element | null): void => {
+    const isSeen = focused?.closest('[data-editing]') || isInSight(allowButton.current)
+    // What has scrolled out of sight, or can't be allowed as it is, is shown instead.
+    if (isSeen && !blocked) attempt(allow())
+    else openRequest(threadId, request.id)
+  }
+  useCommand('allow', allowIfSeen, isMeant)
 
   const tools = (
     <>
@@ -127,7 +129,7 @@ export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElemen
           ref={allowButton}
           variant="primary"
           disabled={blocked}
-          hint={first ? shortcutLabel(ALLOW) : undefined}
+          hint={first ? keysFor('allow') : undefined}
           onClick={() => attempt(allow())}
         >
           {!changed ? 'Allow' : review?.handsBack ? 'Send my version' : 'Allow my version'}

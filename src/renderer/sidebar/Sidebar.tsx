@@ -1,13 +1,13 @@
 import { Activity, FolderOpen, History, Settings, SquarePen, type LucideIcon } from 'lucide-react'
 import type { KeyboardEvent, ReactElement, ReactNode } from 'react'
-import { runCommand, SHORTCUTS } from '../app/commands.ts'
 import { SchedulesEntry } from '../automations/SchedulesEntry.tsx'
 import { useHasUnseenEdits } from '../history/unseen.ts'
 import { SessionsEntry } from '../imports/SessionsEntry.tsx'
 import { SearchEntry } from '../palette/SearchEntry.tsx'
+import { keysFor } from '../shortcuts/keys.ts'
+import { runCommand } from '../shortcuts/registry.ts'
 import { isTextField } from '../ui/fields.ts'
 import { inBrowser } from '../ui/device.ts'
-import { shortcutLabel } from '../ui/keys.ts'
 import { useCurrentProjectId } from '../workspace/current-project.ts'
 import { showView, useNavigation } from '../workspace/navigation.ts'
 import { ProjectList } from './ProjectList.tsx'
@@ -35,12 +35,12 @@ export function Sidebar(): ReactElement {
         {projectId && (
           <Entry icon={SquarePen} label="New thread" onClick={() => runCommand('new-thread')}>
             {/* A browser keeps this key for a new window. */}
-            {!inBrowser && <kbd aria-hidden>{shortcutLabel(SHORTCUTS['new-thread'])}</kbd>}
+            {!inBrowser && <kbd aria-hidden>{keysFor('new-thread')}</kbd>}
           </Entry>
         )}
         <SearchEntry />
         <Entry icon={FolderOpen} label="Open a folder" onClick={() => runCommand('open-folder')}>
-          <kbd aria-hidden>{shortcutLabel(SHORTCUTS['open-folder'])}</kbd>
+          <kbd aria-hidden>{keysFor('open-folder')}</kbd>
         </Entry>
       </div>
       <WaitingList />

@@ -8,6 +8,7 @@ import { call } from '../bridge.ts'
 import { showOverlay } from '../palette/store.ts'
 import { ParallelMenuItems } from '../parallel/ParallelMenuItems.tsx'
 import { useThreadTotals } from '../review/totals.ts'
+import { isKeyFor } from '../shortcuts/keys.ts'
 import { LineCounts } from '../ui/LineCounts.tsx'
 import { MenuItem, MenuSeparator } from '../ui/Menu.tsx'
 import { Spinner } from '../ui/Status.tsx'
@@ -111,7 +112,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, current, now }: Threa
           title={startedBy ? `${title}\nStarted by ${describeStarter(startedBy)}` : title}
           className={styles.row}
           onClick={() => showThread(threadId)}
-          onKeyDown={(event) => event.key === 'F2' && setRenaming(true)}
+          onKeyDown={(event) => isKeyFor('rename', event.nativeEvent) && setRenaming(true)}
         >
           <span className="truncate">{title}</span>
           <span className={styles.mark}>{state?.mark ?? counts}</span>

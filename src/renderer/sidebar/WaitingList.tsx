@@ -7,13 +7,12 @@ import {
 } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import { formatAge, formatDuration } from '../../shared/format.ts'
-import { SHORTCUTS } from '../app/commands.ts'
 import { useWaitingChanges } from '../instructions/store.ts'
 import { WaitingChanges } from '../instructions/WaitingChanges.tsx'
 import { openConfirmation, useConfirmations } from '../outside/confirmations.ts'
 import { revealInvisible } from '../../shared/invisible.ts'
 import { openRequest } from '../requests/open-request.ts'
-import { shortcutLabel } from '../ui/keys.ts'
+import { keysFor } from '../shortcuts/keys.ts'
 import { useNow } from '../ui/use-now.ts'
 import { waitingRequests } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
@@ -34,7 +33,7 @@ export function WaitingList(): ReactElement | null {
       <h2 className={styles.heading}>
         Waiting for you <span className={`${styles.wait} ${styles.grow}`}>{count}</span>
         <kbd aria-hidden title="Go to the next one">
-          {shortcutLabel(SHORTCUTS['next-waiting'])}
+          {keysFor('next-waiting')}
         </kbd>
       </h2>
       <ul>

@@ -2,13 +2,13 @@ import { ChevronDown, SquareTerminal, Trash2 } from 'lucide-react'
 import { useCallback, useEffect, type ReactElement } from 'react'
 import type { TerminalInfo } from '../../shared/contract/terminal.ts'
 import { call, on } from '../bridge.ts'
+import { keysFor } from '../shortcuts/keys.ts'
 import { useThread } from '../thread/context.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty, Failed, Loading } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
 import { useLoad } from '../ui/use-load.ts'
 import { Divider, usePaneHeight } from './Divider.tsx'
-import { TOGGLE_SHORTCUT } from './keys.ts'
 import { Screen } from './Screen.tsx'
 import { hideTerminal, showTerminal, startShell, type Kind } from './store.ts'
 import styles from './Terminal.module.css'
@@ -53,7 +53,7 @@ export function OpenPane({ kind }: { kind: Kind }): ReactElement {
         )}
         <span className={`truncate ${styles.hint}`}>
           {kind === 'agent' && "Belay's approvals don't apply here · "}
-          {TOGGLE_SHORTCUT} to leave
+          {keysFor('terminal')} to leave
         </span>
         {shown && (
           <IconButton icon={Trash2} label={`End ${shown.title}`} onClick={() => close(shown)} />

@@ -3,17 +3,16 @@ import type { AppCommand } from '../ui/app-command.ts'
 import { useNavigation } from '../workspace/navigation.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { canResume } from './can-resume.ts'
-import { TOGGLE_SHORTCUT } from './keys.ts'
 import { askToResume, toggleTerminal, useShown } from './store.ts'
 
 export function terminalCommands(): AppCommand[] {
   const { view } = useNavigation.getState()
   if (view.type !== 'thread') return []
   const { threadId } = view
-  const toggle = {
+  const toggle: AppCommand = {
     title: useShown.getState()[threadId] ? 'Hide the terminal' : 'Show the terminal',
     icon: SquareTerminal,
-    shortcut: TOGGLE_SHORTCUT,
+    shortcut: 'terminal',
     run: () => toggleTerminal(threadId),
   }
   if (!canResume(useWorkspace.getState(), threadId)) return [toggle]

@@ -2,17 +2,18 @@ import { FitAddon } from '@xterm/addon-fit'
 import { Terminal } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
 import { call } from '../bridge.ts'
+import { isKeyFor, leavesTerminal } from '../shortcuts/keys.ts'
 import { attempt } from '../ui/toasts.ts'
 import { connect } from './connect.ts'
-import { isCtrlShift, isToggle } from './keys.ts'
 import { currentTheme } from './theme.ts'
 
 const FONT_SIZE = 12
 
-/** Keys belong to the program, except for the way out, copy, paste, and Cmd shortcuts. */
+/** Keys belong to the program, except for the ways out, copy, paste, and Cmd shortcuts. */
 function routeKeys(screen: Terminal, element: HTMLElement, signal: AbortSignal): void {
   screen.attachCustomKeyEventHandler((event) => {
-    if (!isCtrlShift(event, 'c')) return !isToggle(event) && !isCtrlShift(event, 'v')
+    if (!isKeyFor('terminal-copy', event))
+      return !leavesTerminal(event) && !isKeyFor('terminal-paste', event)
     event.preventDefault()
     if (event.type === 'keydown' && screen.hasSelection()) {
       attempt(call('desktop.copy', { text: screen.getSelection() }))
@@ -20,7 +21,7 @@ function routeKeys(screen: Terminal, element: HTMLElement, signal: AbortSignal):
     return false
   })
   const keepFromBelay = (event: KeyboardEvent): void => {
-    if (!isToggle(event) && !event.metaKey) event.stopPropagation()
+    if (!leavesTerminal(event) && !event.metaKey) event.stopPropagation()
   }
   element.addEventListener('keydown', keepFromBelay, { signal })
 }
