@@ -17,7 +17,7 @@ export class Viewing {
     this.#engine = engine
     this.#problems = [...engine.recovered]
     // Stored again only at a clean exit, so that a thread which hung the app is not reopened.
-    settings.remember(LAST_THREAD, null)
+    settings.rememberIfAble(LAST_THREAD, null)
   }
 
   show(threadId: string | null): void {
@@ -48,6 +48,6 @@ export class Viewing {
   }
 
   rememberForNextStart(): void {
-    this.#engine.store.settings.remember(LAST_THREAD, this.threadId)
+    this.#engine.store.settings.rememberIfAble(LAST_THREAD, this.threadId)
   }
 }

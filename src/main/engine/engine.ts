@@ -9,10 +9,12 @@ import { createConversation } from '../conversation/index.ts'
 import { createHistory } from '../history/index.ts'
 import { createImports } from '../importers/index.ts'
 import { createParallel } from '../parallel/index.ts'
+import { createFolderCare } from '../projects/folder-care.ts'
 import { createFileSearch, workspaceHandlers } from '../projects/handlers.ts'
 import { createRemote, type Remote } from '../remote/index.ts'
 import { createReview } from '../review/index.ts'
 import { createSearch, type Search } from '../search/index.ts'
+import { createStoreCare } from '../store/care.ts'
 import { openStore } from '../store/index.ts'
 import { createTerminals } from '../terminal/index.ts'
 import { threadHandlers } from '../threads/handlers.ts'
@@ -79,7 +81,9 @@ export async function startEngine(
     instructions: review.watcher,
     handlers: () => engine.handlers,
   })
-  const parts = [remote, agentSetup, grants, terminals, parallel, tour, imports, search]
+  const folderCare = createFolderCare(context, threads)
+  const cares = [folderCare, createStoreCare(context, threads)]
+  const parts = [remote, agentSetup, grants, terminals, parallel, tour, imports, search, ...cares]
   const recovered: string[] = []
   // Nothing else listens yet.
   const unsubscribe = events.subscribe(({ name, payload }) => {
@@ -94,6 +98,7 @@ export async function startEngine(
     recovered,
     handlers: {
       ...workspaceHandlers(context, threads, fileSearch),
+      ...folderCare.handlers,
       ...threadHandlers(context, threads),
       ...conversation.handlers,
       ...history.handlers,

@@ -1,9 +1,11 @@
 import type { AppEvent, EventName, Payload } from '../../shared/contract/index.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { logError, logProblem } from '../log/log.ts'
+import { StoreFault } from '../store/faults.ts'
 
 export class Events {
   readonly #listeners = new Set<(event: AppEvent) => void>()
+  #toldFault: StoreFault | undefined
 
   emit<Name extends EventName>(name: Name, payload: Payload<Name>): void {
     const event = { name, payload } as AppEvent
@@ -22,9 +24,13 @@ export class Events {
 
   /** Shows the person a failure that no caller is waiting to hear of. */
   report(what: string, error: unknown): void {
+    // A full disk fails everything at once, with one error that says all there is to say.
+    if (error === this.#toldFault && error) return
+    if (error instanceof StoreFault) this.#toldFault = error
+    const message = error instanceof StoreFault ? error.message : `${what}: ${messageOf(error)}`
     console.error(what, error)
     logError(what, error)
-    this.#tell({ name: 'problem', payload: { message: `${what}: ${messageOf(error)}` } })
+    this.#tell({ name: 'problem', payload: { message } })
   }
 
   /** For work that nothing waits on. `what` says what its failure means. */

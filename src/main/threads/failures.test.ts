@@ -145,11 +145,10 @@ test("when the agent's saved session is gone, a fresh start is offered", async (
 test('a project folder that has vanished is named', async () => {
   const app = await TestEngine.start()
   rmSync(app.folder, { recursive: true })
-  await app.send('Hello')
-  expect((await expectFailure(app, 'could not start')).detail).toContain(app.folder)
+  await expect(app.send('Hello')).rejects.toThrow(`The folder ${app.folder} is gone`)
   mkdirSync(app.folder)
-  await expectRetryToWork(app, 'Hello')
-  for (const problem of app.takeProblems()) expect(problem).toContain(app.folder)
+  await app.turn('Hello')
+  expect(await app.items('turn-end')).toMatchObject([{ outcome: 'done' }])
 })
 
 test('usage limits are kept as the agent reports them', async () => {

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs'
 import type { Handlers } from '../../shared/contract/define.ts'
 import type { threadCalls } from '../../shared/contract/threads.ts'
 import { formatBytes } from '../../shared/format.ts'
 import type { EngineContext } from '../engine/context.ts'
+import { hasFolder } from '../projects/presence.ts'
 import { realFolder } from '../projects/real-folder.ts'
 import type { Threads } from './threads.ts'
 
@@ -32,9 +32,7 @@ export function threadHandlers(
       const opened = () => ({ state: thread.state(), draft: store.threads.draft(threadId) })
       if (peek) return opened()
       // Such a thread is still good to read.
-      const lacksFolder =
-        store.projects.get(thread.projectId).worktree?.gone ||
-        (store.threads.get(threadId).imported && !existsSync(thread.folder))
+      const lacksFolder = !hasFolder({ store, events }, thread.projectId)
       if (!lacksFolder) threads.history.warmUp(thread.projectId)
       if (!lacksFolder && !connection.session) {
         events.inBackground("The folder's agent settings could not be read", trust.check())

@@ -15,14 +15,18 @@ function finishItem({ transcript }: ThreadModel, item: Item): void {
   }
 }
 
-function closeTurn(thread: ThreadModel, turn: OpenTurn): void {
+function closeTurn(
+  thread: ThreadModel,
+  turn: OpenTurn,
+  title = 'Belay closed during this turn',
+): void {
   const { items, turns, threads } = thread.services.store
   const [last] = items.page(thread.id, null, items.count(thread.id, null) - 1, 1)
   const durationMs = (last?.at ?? turn.startedAt) - turn.startedAt
   const line = { outcome: 'failed', durationMs, costUsd: null } as const
   thread.addNotice({
     level: 'warning',
-    title: 'Belay closed during this turn',
+    title,
     advice: 'What was done until then is kept. Send a message to carry on.',
     detail: null,
     remedies: thread.memory.unanswered ? ['retry'] : [],
@@ -36,6 +40,18 @@ function closeTurn(thread: ThreadModel, turn: OpenTurn): void {
   })
   turns.end(turn.id, line)
   threads.mark(thread.id, { failed: true })
+}
+
+/** Ends the turns whose end could not be stored when it came. */
+export function recoverIdleThreads(store: Store, threadById: (id: string) => ThreadModel): void {
+  store.db.transaction(() => {
+    for (const turn of store.turns.open()) {
+      const thread = threadById(turn.threadId)
+      if (thread.busy) continue
+      for (const item of store.items.unfinished(thread.id)) finishItem(thread, item)
+      closeTurn(thread, turn, 'This turn was stopped, because nothing could be saved to the disk')
+    }
+  })
 }
 
 /** Ends whatever was in progress when the last engine died. */

@@ -1,57 +1,30 @@
-import { once } from 'node:events'
-import { firstLine } from '../../shared/format.ts'
-import type { Notice } from '../../shared/items.ts'
 import type { Message } from '../../shared/thread-state.ts'
-import { noticeFor } from '../agents/failure.ts'
-import type { AgentEvent, Prompt, TurnEnd } from '../agents/types.ts'
-import { abortable } from './abortable.ts'
-import { agentHost } from './agent-host.ts'
-import { Connection } from './connection.ts'
-import { Gate } from './gate.ts'
+import type { Connection } from './connection.ts'
+import type { Gate } from './gate.ts'
 import { MessageQueue } from './message-queue.ts'
-import { OpenActions } from './open-actions.ts'
-import { Recorder } from './recorder.ts'
-import { patiently } from './stopping.ts'
 import type { ThreadModel } from './thread-model.ts'
 import { Trust } from './trust.ts'
-import { Turn } from './turn.ts'
+import { TurnDriver } from './turn-driver.ts'
 
-/** A monitor can report all day to an agent that stays stopped. */
-const MOST_NOTES = 50
-const STOPPED: TurnEnd = { outcome: 'stopped', costUsd: null }
-const WORK_ENDED = 'Its background work ended with it. Send a message to carry on.'
-
-/** Runs one thread's turns, one at a time. */
+/** Decides when each of a thread's messages goes, and what a stop or a shutdown ends. */
 export class Runner {
   readonly thread: ThreadModel
   readonly queue: MessageQueue
   readonly trust: Trust
   readonly gate: Gate
   readonly connection: Connection
-  readonly #actions: OpenActions
-  readonly #recorder: Recorder
-  #latestTurn: Turn | undefined
-  /** From a Stop until the next message, the agent starts no turn of its own. */
-  #stopped = false
+  readonly #driver: TurnDriver
   #queueHolds = 0
 
   constructor(thread: ThreadModel) {
+    const sendNext = (): void => this.#sendNext()
     this.thread = thread
     this.queue = new MessageQueue(thread)
-    this.trust = new Trust(thread, () => this.#sendNext())
-    this.#actions = new OpenActions(thread)
-    this.#recorder = new Recorder(thread, this.#actions)
-    this.gate = new Gate(
-      thread,
-      this.#actions,
-      () => this.connection.agentGrants,
-      async () => this.#turn?.checkpointsSaved(),
-    )
-    const host = agentHost(thread, this.gate, this.#actions, {
-      emit: (event) => this.#take(event),
-      wake: (cause) => this.#wake(cause),
-    })
-    this.connection = new Connection(thread, this.trust, host)
+    this.trust = new Trust(thread, sendNext)
+    const { queue, trust } = this
+    this.#driver = new TurnDriver({ thread, queue, trust, onTurnEnded: sendNext })
+    this.gate = this.#driver.gate
+    this.connection = this.#driver.connection
   }
 
   send(message: Message): void {
@@ -62,20 +35,15 @@ export class Runner {
 
   async sendNow(messageId: string): Promise<void> {
     this.thread.checkOpen()
-    const turn = this.#turn
-    const session = this.connection.session
     try {
       // A turn that holds the queue may run under a mode that the person didn't choose.
-      const isOpen = turn?.underWay && !turn.life.signal.aborted && this.#queueHolds === 0
-      if (isOpen && session?.steer) {
-        const steer = session.steer.bind(session)
-        const taken = await this.queue.offer(messageId, (message) => steer(this.#promptOf(message)))
-        if (!taken) return this.#stopped ? undefined : this.queue.resumeWith(messageId)
-        this.#recorder.endStreaming()
-        return turn.addSteering(taken)
+      const steering = this.#queueHolds === 0 ? this.#driver.steer(messageId) : null
+      if (!steering) {
+        this.queue.resumeWith(messageId)
+        await this.#driver.stopTurn()
+      } else if (!(await steering) && !this.#driver.stopped) {
+        this.queue.resumeWith(messageId)
       }
-      this.queue.resumeWith(messageId)
-      await this.#stopTurn()
     } finally {
       this.#sendNext()
     }
@@ -94,31 +62,35 @@ export class Runner {
 
   /** Stops the agent and its subagents. Background commands go on. */
   async stop(): Promise<void> {
-    this.#stopped = true
+    this.#driver.stopped = true
     this.queue.pause()
     const subtasks = this.thread.live.background.filter(({ kind }) => kind === 'subtask')
-    await Promise.all([this.#stopTurn(), ...subtasks.map((w) => this.stopBackground(w.actionId))])
+    await Promise.all([
+      this.#driver.stopTurn(),
+      ...subtasks.map((w) => this.stopBackground(w.actionId)),
+    ])
   }
 
-  async stopBackground(actionId: string): Promise<void> {
-    const action = this.#actions.ofItem(actionId)
-    if (!action) return
-    const { signal } = action.life
-    const ended = once(signal, 'abort')
-    const asking = this.connection.session?.stopBackground(action.call.id)
-    await patiently(
-      asking?.then(() => ended),
-      ended,
-    )
-    if (!signal.aborted) await this.#endAgent()
+  stopBackground(actionId: string): Promise<void> {
+    return this.#driver.stopBackground(actionId)
   }
 
   /** Ends the agent and everything that it started, and records that. */
   async shutDown(): Promise<void> {
     this.queue.pause()
-    await this.#endAgent()
-    await this.#actions.settled()
+    await this.#driver.endAgent()
+    await this.#driver.settled()
     this.thread.announce()
+  }
+
+  /** Ends the agent at once, since its work can't be recorded. No action starts after this returns. */
+  halt(failure: Notice): void {
+    const turn = this.#turn
+    if (!this.thread.busy) return
+    this.queue.pause()
+    void this.connection.close()
+    this.#actions.endAll()
+    if (turn) this.#fail(turn, failure)
   }
 
   /** Shuts down for good. */
@@ -129,9 +101,9 @@ export class Runner {
 
   /** An agent reads the folder's settings when it starts, so a new answer ends one that is running. */
   async trustChanged(): Promise<void> {
-    const turn = this.#turn
+    const { turn } = this.#driver
     if (turn?.underWay || turn?.woke) await this.shutDown()
-    else await this.connection.close().then(() => this.#actions.endAll())
+    else await this.#driver.endIdleAgent()
     this.trust.endQuestion()
   }
 
@@ -139,151 +111,12 @@ export class Runner {
   #sendNext(): void {
     const { thread } = this
     const queued = this.queue.next()
-    if (!queued || this.#turn || thread.live.trustQuestion) return
+    if (!queued || this.#driver.turn || thread.live.trustQuestion) return
     if (thread.closing || thread.heldBecause || this.#queueHolds > 0) return
-    const { id, ...message } = queued
     try {
-      const turn = thread.transaction(() => {
-        this.queue.remove(id)
-        return this.#begin(message)
-      })
-      this.#deliver(turn, message).catch((error: unknown) => {
-        if (turn.life.signal.aborted) return this.#end(turn, STOPPED)
-        this.#fail(turn, noticeFor(error, thread.agent.name))
-      })
+      this.#driver.start(queued)
     } catch (error) {
-      this.#holdQueue('The turn could not be started', error)
+      this.queue.pauseFor('The turn could not be started', error)
     }
-  }
-
-  #holdQueue(what: string, error: unknown): void {
-    this.queue.pause()
-    this.thread.services.events.report(what, error)
-  }
-
-  get #turn(): Turn | undefined {
-    return this.thread.live.turn ? this.#latestTurn : undefined
-  }
-
-  #take(event: AgentEvent): void {
-    const turn = this.#turn
-    if (event.type === 'turn-ended') {
-      if (turn?.underWay) this.#end(turn, event.end)
-    } else if (event.type === 'exited') {
-      const hadWork = this.thread.live.background.length > 0
-      void this.connection.close()
-      this.#actions.endAll()
-      if (turn?.underWay && !turn.ending) this.#fail(turn, event.failure)
-      else if (hadWork)
-        this.thread.addNotice({ ...event.failure, advice: WORK_ENDED, remedies: [] })
-    } else {
-      this.#recorder.record(event)
-    }
-  }
-
-  #begin(message: Message | null): Turn {
-    const turn = new Turn(this.thread, message)
-    this.#latestTurn = turn
-    this.#stopped = false
-    this.#recorder.turnId = turn.id
-    this.#recorder.lastReply = ''
-    return turn
-  }
-
-  async #deliver(turn: Turn, message: Message): Promise<void> {
-    const { thread, connection } = this
-    const { holds } = thread.services
-    const wait = <Value>(work: Promise<Value>): Promise<Value> => abortable(work, turn.life.signal)
-    await wait(holds.whenFree(thread.folder))
-    // Before the agent starts, because its start-up hooks may write.
-    await wait(turn.saveCheckpoint())
-    thread.updateTurn({ phase: 'starting' })
-    await wait(this.trust.settled())
-    const session = await wait(connection.open())
-    await wait(session.configure(thread.memory.choices))
-    session.send(this.#promptOf(message))
-    turn.underWay = true
-    thread.updateTurn({ phase: 'working' })
-  }
-
-  #promptOf({ text, images }: Message): Prompt {
-    return { text, images: images.map(({ id }) => this.thread.services.store.images.read(id)) }
-  }
-
-  async #wake(cause: string): Promise<boolean> {
-    const { thread, connection } = this
-    const asker = connection.session
-    if (this.#turn?.ending) await this.#turn.ended
-    // A turn for an agent that has since been ended would never end.
-    if (this.#stopped || !asker || asker !== connection.session) {
-      const { notes } = thread.memory
-      if (notes.length < MOST_NOTES) thread.remember({ notes: [...notes, cause] })
-      return false
-    }
-    // If a message's turn has just begun, what the agent does by itself becomes part of that.
-    const turn = this.#turn ?? Object.assign(this.#begin(null), { underWay: true })
-    turn.woke = true
-    await thread.services.holds.whenFree(thread.folder)
-    if (turn.ending) return false
-    await turn.saveCheckpoint()
-    thread.updateTurn({ phase: 'working' })
-    return true
-  }
-
-  async #stopTurn(): Promise<void> {
-    const turn = this.#turn
-    if (!turn) return
-    this.thread.updateTurn({ phase: 'stopping' })
-    turn.life.abort()
-    if ((turn.underWay || turn.woke) && !turn.ending) {
-      const stopping = this.connection.session?.interrupt().then(() => turn.ended)
-      await patiently(stopping, turn.ended)
-      if (!turn.ending) await this.#endAgent()
-    }
-    await turn.ended
-  }
-
-  async #endAgent(): Promise<void> {
-    const turn = this.#turn
-    turn?.life.abort()
-    await this.connection.close()
-    this.#actions.endAll()
-    if (turn) this.#end(turn, STOPPED)
-    await turn?.ended
-  }
-
-  #fail(turn: Turn, failure: Notice): void {
-    this.#end(turn, { outcome: 'failed', costUsd: null, failure })
-  }
-
-  #end(turn: Turn, end: TurnEnd): void {
-    if (turn.ending) return
-    turn.ending = true
-    turn.life.abort()
-    this.#close(turn, end).catch((error: unknown) =>
-      this.#holdQueue('The end of the turn could not be saved', error),
-    )
-  }
-
-  async #close(turn: Turn, end: TurnEnd): Promise<void> {
-    const { thread, connection } = this
-    const finishing = Promise.try(() => {
-      this.#recorder.endStreaming()
-      this.#actions.endForeground()
-      return this.#actions.settled()
-    })
-    if (end.failure) this.queue.pause()
-    // A new process sees a new login or path, so end one that failed or never got going.
-    if ((end.failure || !turn.underWay) && thread.live.background.length === 0)
-      void connection.close()
-    else connection.closeWhenIdle()
-    await turn.close(end, finishing)
-    if (end.failure)
-      thread.callForAttention({ cause: 'failed', requestId: null, text: end.failure.title })
-    else if (end.outcome === 'done' && !this.queue.next()) {
-      const text = firstLine(this.#recorder.lastReply) || 'The turn is finished.'
-      thread.callForAttention({ cause: 'finished', requestId: null, text })
-    }
-    this.#sendNext()
   }
 }

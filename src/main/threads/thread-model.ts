@@ -5,6 +5,7 @@ import type { Choices, ThreadSummary } from '../../shared/workspace.ts'
 import { agentById } from '../agents/index.ts'
 import type { Agent } from '../agents/types.ts'
 import { Transcript } from '../conversation/transcript.ts'
+import { requireFolder } from '../projects/presence.ts'
 import type { ThreadMemory } from '../store/threads.ts'
 import type { ThreadServices } from './services.ts'
 
@@ -61,6 +62,8 @@ export class ThreadModel {
   checkOpen(): void {
     if (this.closing) throw new Error('This thread is closing.')
     if (this.heldBecause) throw new Error(this.heldBecause)
+    this.services.store.health.check()
+    requireFolder(this.services, this.projectId)
   }
 
   remember(patch: Partial<ThreadMemory>): void {

@@ -9,7 +9,7 @@ import type { ThreadControl, ThreadHistory } from '../history/types.ts'
 import { foldersOverlap } from '../projects/paths.ts'
 import { createDiffer } from '../review/differ.ts'
 import { FolderHolds } from './folder-holds.ts'
-import { recoverThreads } from './recovery.ts'
+import { recoverIdleThreads, recoverThreads } from './recovery.ts'
 import { Runner } from './runner.ts'
 import type { ActionWatcher, ThreadServices } from './services.ts'
 import { ThreadModel } from './thread-model.ts'
@@ -70,6 +70,32 @@ export class Threads<History extends ThreadHistory = ThreadHistory> implements T
 
   recover(): void {
     recoverThreads(this.#services.store, (id) => this.runner(id).thread)
+  }
+
+  recoverIdle(): void {
+    recoverIdleThreads(this.#services.store, (id) => this.runner(id).thread)
+  }
+
+  /** Ends the work of one project's threads at once, or that of all. */
+  halt(failure: Notice, projectId?: string): void {
+    const runners = projectId ? this.#inProject(projectId) : this.#runners.values()
+    for (const runner of runners) runner.halt(failure)
+  }
+
+  /** Ends these projects' agents, and has their threads read afresh once `change` has run. */
+  async reloadAround(projectIds: string[], change: () => void): Promise<void> {
+    const loaded = (): Runner[] => projectIds.flatMap((id) => this.#inProject(id))
+    await Promise.all(loaded().map((runner) => runner.shutDown()))
+    for (const { thread } of loaded()) {
+      if (thread.heldBecause) throw new Error(thread.heldBecause)
+      if (thread.busy) throw new Error('A thread has just started there. Stop it first.')
+    }
+    change()
+    for (const { thread } of loaded()) {
+      thread.closing = true
+      thread.retire()
+      this.#runners.delete(thread.id)
+    }
   }
 
   runner(threadId: string): Runner {

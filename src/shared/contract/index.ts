@@ -19,11 +19,12 @@ import { telegramCalls, telegramEvents } from './telegram.ts'
 import { terminalCalls, terminalEvents } from './terminal.ts'
 import { threadCalls, threadEvents } from './threads.ts'
 import { tourCalls, tourEvents } from './tour.ts'
-import { workspaceCalls, workspaceEvents } from './workspace.ts'
+import { folderCalls, workspaceCalls, workspaceEvents } from './workspace.ts'
 
 /** The calls that need no window. */
 export const engineCalls = {
   ...workspaceCalls,
+  ...folderCalls,
   ...threadCalls,
   ...conversationCalls,
   ...findCalls,
