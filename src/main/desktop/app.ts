@@ -69,6 +69,11 @@ export function runDesktop(options: DesktopOptions): void {
   )
   app.on('window-all-closed', () => app.quit())
   app.on('will-quit', () => flushCompileCache())
+  // A Mac says so when a folder is dropped on the icon, even before the app is ready.
+  app.on('open-file', (event, path) => {
+    event.preventDefault()
+    void opening.then((session) => session?.reopen(path))
+  })
   // It can come while the first start is still waiting for the data folder.
   app.on('second-instance', (_event, _argv, _cwd, wanted) => {
     void opening.then((session) => session?.reopen(Array.isArray(wanted) ? wanted[0] : null))

@@ -8,6 +8,7 @@ import { createChanges } from '../changes/index.ts'
 import { createConversation } from '../conversation/index.ts'
 import { createHistory } from '../history/index.ts'
 import { createImports } from '../importers/index.ts'
+import { keepVariablesOutOfLog } from '../log/redact.ts'
 import { createParallel } from '../parallel/index.ts'
 import { createFolderCare } from '../projects/folder-care.ts'
 import { createFileSearch, workspaceHandlers } from '../projects/handlers.ts'
@@ -50,6 +51,7 @@ export async function startEngine(
   let person: Promise<Record<string, string>> | undefined
   const environment: EngineContext['environment'] = () =>
     (person ??= personEnvironment(env).then((found) => {
+      keepVariablesOutOfLog(found.env)
       if (found.problem) events.emit('problem', { message: found.problem })
       return found.env
     }))

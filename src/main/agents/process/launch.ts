@@ -1,4 +1,6 @@
 import { statSync } from 'node:fs'
+import { basename } from 'node:path'
+import { describeExit, logInfo } from '../../log/log.ts'
 import { PipedProcess } from './piped-process.ts'
 import { TerminalProcess } from './terminal-process.ts'
 import type { AgentProcess, LaunchOptions } from './types.ts'
@@ -17,5 +19,9 @@ export function launch({ command, args, cwd = process.cwd(), env }: LaunchOption
   // node-pty would pass an unset variable on as the text "undefined".
   const setVariables = Object.entries(env).filter(([, value]) => value !== undefined)
   const options = { command, args, cwd, env: Object.fromEntries(setVariables) }
-  return process.platform === 'win32' ? new PipedProcess(options) : new TerminalProcess(options)
+  const agent: AgentProcess =
+    process.platform === 'win32' ? new PipedProcess(options) : new TerminalProcess(options)
+  return agent.once('exit', (code, signal) =>
+    logInfo(`Agent ${agent.pid} (${basename(command)}) ${describeExit(code, signal)}`),
+  )
 }

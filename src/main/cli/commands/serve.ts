@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { resolve } from 'node:path'
 import { exposureWarning } from '../../../shared/exposure.ts'
 import { remoteSettings, service, type RemoteSettings } from '../../../shared/remote.ts'
-import { startLastingEngine } from '../../engine/owner.ts'
+import { startLoggedEngine } from '../../log/logged-engine.ts'
 import { UsageError } from '../errors.ts'
 import type { Invocation, Result } from '../types.ts'
 
@@ -41,7 +41,7 @@ export async function run(invocation: Invocation): Promise<Result> {
   const overrides = overridesOf(options)
   // It has done its job, and would turn any Electron app that a child starts into Node.
   delete process.env.ELECTRON_RUN_AS_NODE
-  const engine = await startLastingEngine({ kind: 'server', dataFolder, env: process.env, signal })
+  const engine = await startLoggedEngine({ kind: 'server', dataFolder, env: process.env, signal })
   try {
     const { settings } = await engine.handlers['remote.status']({})
     const warning = exposureWarning({ ...settings, ...overrides })
