@@ -33,13 +33,24 @@ export class MessageQueue {
     this.#store(this.#messages.filter((message) => message !== removed))
   }
 
-  /** Offers a message to an agent at work. Until it has answered, no message goes and this one is fixed. */
-  async offer(id: string, take: (message: Message) => Promise<boolean>): Promise<Message | null> {
+  /**
+   * Offers a message to an agent at work. Until it has answered, no message goes and this one is
+   * fixed. One that it takes leaves the queue in the transaction in which `record` gives it its row.
+   */
+  async offer(
+    id: string,
+    take: (message: Message) => Promise<boolean>,
+    record: (message: Message) => void,
+  ): Promise<boolean> {
     const { text, images } = this.#find(id)
     this.#offered.add(id)
-    const taken = await take({ text, images }).finally(() => this.#offered.delete(id))
-    if (taken) this.remove(id)
-    return taken ? { text, images } : null
+    const isTaken = await take({ text, images }).finally(() => this.#offered.delete(id))
+    if (!isTaken) return false
+    this.#thread.transaction(() => {
+      this.remove(id)
+      record({ text, images })
+    })
+    return true
   }
 
   resumeWith(id: string): void {
@@ -51,6 +62,11 @@ export class MessageQueue {
   pause(): void {
     this.#urgent.clear()
     this.#thread.set({ queuePaused: this.#messages.length > 0 })
+  }
+
+  pauseFor(what: string, error: unknown): void {
+    this.pause()
+    this.#thread.services.events.report(what, error)
   }
 
   /** The message to send now, if any. It stays queued until it is removed. */

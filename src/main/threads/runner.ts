@@ -1,3 +1,4 @@
+import type { Notice } from '../../shared/items.ts'
 import type { Message } from '../../shared/thread-state.ts'
 import type { Connection } from './connection.ts'
 import type { Gate } from './gate.ts'
@@ -85,12 +86,9 @@ export class Runner {
 
   /** Ends the agent at once, since its work can't be recorded. No action starts after this returns. */
   halt(failure: Notice): void {
-    const turn = this.#turn
     if (!this.thread.busy) return
     this.queue.pause()
-    void this.connection.close()
-    this.#actions.endAll()
-    if (turn) this.#fail(turn, failure)
+    this.#driver.halt(failure)
   }
 
   /** Shuts down for good. */
