@@ -1,7 +1,9 @@
 import { CircleAlert, X } from 'lucide-react'
-import { useEffect, useState, type ReactElement } from 'react'
+import { useEffect, useRef, useState, type ReactElement } from 'react'
+import { flushSync } from 'react-dom'
 import { useInspector } from '../inspector/store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { returnFocus, stopIfScrolls } from '../ui/focus.ts'
 import { dismissToast, useToasts, type Toast } from '../ui/toasts.ts'
 import { useNavigation } from '../workspace/navigation.ts'
 import styles from './Toaster.module.css'
@@ -32,6 +34,7 @@ function ToastBox({ toast }: { toast: Toast }): ReactElement {
   const { key, text, tone, actions } = toast
   const [hovered, setHovered] = useState(false)
   const [focused, setFocused] = useState(false)
+  const cameFrom = useRef<Element>(null)
   const stays = tone === 'error' || hovered || focused
   useEffect(() => {
     if (stays) return
@@ -39,6 +42,10 @@ function ToastBox({ toast }: { toast: Toast }): ReactElement {
     const timer = setTimeout(() => dismissToast(toast.key), lasts)
     return () => clearTimeout(timer)
   }, [toast, stays])
+  const dismiss = (): void => {
+    flushSync(() => dismissToast(key))
+    returnFocus(cameFrom.current)
+  }
 
   return (
     <div
@@ -46,12 +53,15 @@ function ToastBox({ toast }: { toast: Toast }): ReactElement {
       className={styles.toast}
       onPointerEnter={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
-      onFocus={() => setFocused(true)}
+      onFocus={({ relatedTarget, currentTarget }) => {
+        if (!currentTarget.contains(relatedTarget)) cameFrom.current = relatedTarget
+        setFocused(true)
+      }}
       onBlur={() => setFocused(false)}
     >
       {tone === 'error' && <CircleAlert aria-hidden className={styles.error} />}
       <div className={styles.body}>
-        <p>{text}</p>
+        <p ref={stopIfScrolls}>{text}</p>
         <div className={styles.actions}>
           {actions.map(({ label, run }) => (
             <Button
@@ -59,7 +69,7 @@ function ToastBox({ toast }: { toast: Toast }): ReactElement {
               variant="quiet"
               className={styles.action}
               onClick={() => {
-                dismissToast(key)
+                dismiss()
                 run()
               }}
             >
@@ -68,7 +78,7 @@ function ToastBox({ toast }: { toast: Toast }): ReactElement {
           ))}
         </div>
       </div>
-      <IconButton icon={X} label="Close" onClick={() => dismissToast(key)} />
+      <IconButton icon={X} label="Close" onClick={dismiss} />
     </div>
   )
 }

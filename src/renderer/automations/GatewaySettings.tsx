@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react'
 import { call } from '../bridge.ts'
-import { CopyButton } from '../code/CopyButton.tsx'
 import { switchService, useRemoteStatus } from '../connect/remote-status.ts'
 import { Section, Toggle } from '../settings/fields.tsx'
+import { Copyable } from '../ui/Copyable.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
 import { useLoad } from '../ui/use-load.ts'
@@ -51,11 +51,11 @@ function HowToCall({ address }: { address: string }): ReactElement {
   const models = agents?.filter(({ path }) => path !== null).map(({ id }) => id) ?? []
   return (
     <div className={styles.howTo}>
-      <Copyable label="Base URL" text={address} />
+      <Labelled label="Base URL" text={address} />
       {error && <p className={styles.problem}>{error}</p>}
       {models[0] && (
         <>
-          <Copyable label="Example" text={exampleFor(address, models[0])} />
+          <Labelled label="Example" text={exampleFor(address, models[0])} />
           <p className={styles.facts}>
             The model is an agent ({models.join(', ')}), or <code>agent/model</code>. If the key has
             several projects, name one in the header <code>X-Belay-Project</code>.
@@ -66,14 +66,11 @@ function HowToCall({ address }: { address: string }): ReactElement {
   )
 }
 
-function Copyable({ label, text }: { label: string; text: string }): ReactElement {
+function Labelled({ label, text }: { label: string; text: string }): ReactElement {
   return (
-    <div role="group" aria-label={label} className={styles.field}>
+    <div className={styles.field}>
       {label}
-      <div className={styles.copyable}>
-        <pre>{text}</pre>
-        <CopyButton text={text} />
-      </div>
+      <Copyable label={label} text={text} />
     </div>
   )
 }

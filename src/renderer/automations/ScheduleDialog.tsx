@@ -12,6 +12,7 @@ import { call } from '../bridge.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { useLoad } from '../ui/use-load.ts'
+import { Warning } from '../ui/Warning.tsx'
 import { currentProjectId } from '../workspace/current-project.ts'
 import { newestFirst } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
@@ -143,11 +144,7 @@ export function ScheduleDialog({ task, onClose }: ScheduleDialogProps): ReactEle
         <ShieldOff aria-hidden />
         {FULL_MODE_WARNING} Its questions are dismissed, and its plans approved.
       </p>
-      {error && (
-        <p role="alert" className={styles.problem}>
-          {error}
-        </p>
-      )}
+      {error && <Warning failed>{error}</Warning>}
     </Dialog>
   )
 }

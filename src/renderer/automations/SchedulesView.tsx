@@ -7,6 +7,7 @@ import { Confirm } from '../sidebar/Confirm.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Failed, Loading } from '../ui/Status.tsx'
 import { useLoad } from '../ui/use-load.ts'
+import { ViewHeader } from '../ui/ViewHeader.tsx'
 import { useCurrentProjectId } from '../workspace/current-project.ts'
 import styles from './automations.module.css'
 import { ScheduleCard } from './ScheduleCard.tsx'
@@ -21,21 +22,20 @@ export function SchedulesView(): ReactElement {
   const [deleting, setDeleting] = useState<Schedule | null>(null)
   useEffect(() => on('schedules.changed', reload), [reload])
   return (
-    <div className={styles.view}>
-      <header className={styles.header}>
-        <h1>Scheduled tasks</h1>
-        <span className="dim truncate">run while Belay is open</span>
+    <div className="fill">
+      <ViewHeader title="Scheduled tasks" about="run while Belay is open">
         <Button icon={Plus} disabled={!projectId} onClick={() => setEditing('new')}>
           New task
         </Button>
-      </header>
+      </ViewHeader>
       {error && <Failed title="The tasks could not be listed" message={error} onRetry={reload} />}
       {!error && !tasks && <Loading />}
       {tasks?.length === 0 && (
         <Empty icon={CalendarClock} title="No scheduled tasks">
           <p>
             Have an agent run a prompt every night or every week. Each run is a thread, with
-            checkpoints. {!projectId && 'Open a folder first.'}
+            checkpoints.
+            {!projectId && ' Open a folder first.'}
           </p>
         </Empty>
       )}

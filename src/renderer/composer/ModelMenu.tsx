@@ -31,9 +31,11 @@ export function ModelMenu({ chooser }: { chooser: Chooser }): ReactElement {
     model === null ? unchosen : (names[`${agentId}/${model}`] ?? model),
   )
   const label = effort ? `${name} · ${capitalised(effort)}` : name
+  // A short word leaves the room to the agent's name, which stands beside it until the first message.
+  const shown = label === 'Default model' ? 'Model' : label
   const trigger = (
     <Button variant="quiet" aria-label={`Model: ${label}`} className={styles.model}>
-      <span className="truncate">{label}</span>
+      <span className="truncate">{shown}</span>
       <ChevronDown aria-hidden />
     </Button>
   )

@@ -26,7 +26,7 @@ export function DeviceSettings(): ReactElement {
   const description = !listens
     ? 'Only browsers that you pair get in.'
     : isLoopback(status.settings.host)
-      ? `At ${status.urls[0]}, which a phone can't reach. For a phone, change the address under "Server".`
+      ? `At ${status.urls[0]}, which a phone can't reach. For a phone, change the address under “Server”.`
       : `At ${status.urls.join(' and ')}`
   return (
     <Section

@@ -2,13 +2,14 @@ import { useEffect, useState, type ReactElement } from 'react'
 import { encode } from 'uqr'
 import type { Pairing } from '../../shared/contract/devices.ts'
 import { call, on } from '../bridge.ts'
-import { CopyButton } from '../code/CopyButton.tsx'
 import { Button } from '../ui/Button.tsx'
+import { Copyable } from '../ui/Copyable.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { attempt, showToast } from '../ui/toasts.ts'
 import { useLoad } from '../ui/use-load.ts'
 import { useNow } from '../ui/use-now.ts'
+import { Warning } from '../ui/Warning.tsx'
 import styles from './connect.module.css'
 
 const startPairing = (): Promise<Pairing> => call('devices.startPairing', {})
@@ -64,10 +65,12 @@ function Links({ links }: Pick<Pairing, 'links'>): ReactElement {
   return (
     <div className={styles.links}>
       {isLocal && (
-        <p className={styles.warning}>
-          A phone can&apos;t reach this address. The link works on this computer, or through an SSH
-          tunnel. For a phone, change the address under &quot;Server&quot;.
-        </p>
+        <Warning>
+          <p>
+            A phone can&apos;t reach this address. The link works on this computer, or through an
+            SSH tunnel. For a phone, change the address under “Server”.
+          </p>
+        </Warning>
       )}
       <QrCode text={url} />
       {links.length > 1 && (
@@ -84,10 +87,7 @@ function Links({ links }: Pick<Pairing, 'links'>): ReactElement {
           ))}
         </select>
       )}
-      <div className={styles.link}>
-        <code aria-label="Pairing link">{url}</code>
-        <CopyButton text={url} label="Copy the link" />
-      </div>
+      <Copyable label="Pairing link" copyLabel="Copy the link" text={url} />
     </div>
   )
 }

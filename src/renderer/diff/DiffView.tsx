@@ -7,6 +7,7 @@ import { useLatest } from '../code/use-latest.ts'
 import { lazyWorker } from '../code/worker-client.ts'
 import { findable, type Seek } from '../find/matches.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { stopIfScrolls } from '../ui/focus.ts'
 import { LineCounts } from '../ui/LineCounts.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { DiffRows, type Gutter } from './DiffRows.tsx'
@@ -62,6 +63,7 @@ function DiffBody(props: DiffViewProps): ReactElement {
       />
       <div
         key={value.page}
+        ref={stopIfScrolls}
         className={styles.scroller}
         style={{ maxHeight }}
         {...(seek !== undefined && findable(seek && fresh ? value.match : null))}

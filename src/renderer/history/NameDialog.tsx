@@ -2,7 +2,7 @@ import { useId, useState, type ReactElement } from 'react'
 import { messageOf } from '../../shared/errors.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Warning } from './RestoreNotes.tsx'
+import { Warning } from '../ui/Warning.tsx'
 
 interface NameDialogProps {
   title: string

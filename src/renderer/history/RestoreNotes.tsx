@@ -1,26 +1,11 @@
-import { TriangleAlert } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import type { ReactElement } from 'react'
 import { plural } from '../../shared/format.ts'
 import type { RestorePreview } from '../../shared/history.ts'
+import { stopIfScrolls } from '../ui/focus.ts'
 import styles from './dialogs.module.css'
 
 const NAMED = 4
 const LISTED = 500
-
-export function Warning({
-  failed,
-  children,
-}: {
-  failed?: boolean
-  children: ReactNode
-}): ReactElement {
-  return (
-    <div role={failed ? 'alert' : 'status'} className={styles.warning} data-failed={failed}>
-      <TriangleAlert aria-hidden />
-      {children}
-    </div>
-  )
-}
 
 /** What a restore leaves alone. */
 export function RestoreNotes({ preview }: { preview: RestorePreview }): ReactElement {
@@ -29,7 +14,7 @@ export function RestoreNotes({ preview }: { preview: RestorePreview }): ReactEle
     reason === 'ignored' ? path : `${path} (${reason})`
   const rest = notCovered.slice(NAMED)
   return (
-    <div className={styles.notes}>
+    <div ref={stopIfScrolls} className={styles.notes}>
       {[...notes, ...databases.flatMap(({ problem }) => problem ?? [])].map((note) => (
         <p key={note} className={styles.plain}>
           {note}
@@ -51,3 +36,5 @@ export function RestoreNotes({ preview }: { preview: RestorePreview }): ReactEle
     </div>
   )
 }
+
+export { Warning } from '../ui/Warning.tsx'

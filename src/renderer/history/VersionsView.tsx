@@ -3,13 +3,16 @@ import { Tabs } from 'radix-ui'
 import { useState, type ReactElement } from 'react'
 import { call } from '../bridge.ts'
 import { Button } from '../ui/Button.tsx'
+import { TabList } from '../ui/TabList.tsx'
 import { showToast } from '../ui/toasts.ts'
 import { Checkpoints } from './Checkpoints.tsx'
 import { NameDialog } from './NameDialog.tsx'
 import { cancelWork } from './progress.ts'
 import { Trash } from './Trash.tsx'
-import { ViewHeader } from './ViewHeader.tsx'
+import { ProjectHeader } from './ProjectHeader.tsx'
 import styles from './views.module.css'
+
+const TABS = { checkpoints: { label: 'Checkpoints' }, trash: { label: 'Trash' } }
 
 export function VersionsView({ projectId }: { projectId: string }): ReactElement {
   const [workId, setWorkId] = useState<string>()
@@ -25,15 +28,15 @@ export function VersionsView({ projectId }: { projectId: string }): ReactElement
   }
   return (
     <Tabs.Root defaultValue="checkpoints" className={styles.view}>
-      <ViewHeader title="Version history" projectId={projectId}>
-        <Tabs.List aria-label="Version history" className={styles.tabs}>
-          <Tabs.Trigger value="checkpoints">Checkpoints</Tabs.Trigger>
-          <Tabs.Trigger value="trash">Trash</Tabs.Trigger>
-        </Tabs.List>
+      <ProjectHeader
+        title="Version history"
+        projectId={projectId}
+        tabs={<TabList label="Version history" tabs={TABS} />}
+      >
         <Button icon={BookmarkPlus} onClick={() => setWorkId(crypto.randomUUID())}>
           Save a checkpoint…
         </Button>
-      </ViewHeader>
+      </ProjectHeader>
       <Tabs.Content value="checkpoints" tabIndex={-1} className={styles.view}>
         <Checkpoints projectId={projectId} />
       </Tabs.Content>

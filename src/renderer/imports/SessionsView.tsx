@@ -9,6 +9,7 @@ import { isTouch } from '../ui/device.ts'
 import { Empty, Failed, Loading } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
 import { useLoad } from '../ui/use-load.ts'
+import { ViewHeader } from '../ui/ViewHeader.tsx'
 import { useWorkspace } from '../workspace/store.ts'
 import { importFolder } from './actions.ts'
 import styles from './imports.module.css'
@@ -29,16 +30,14 @@ export function SessionsView(): ReactElement {
   }, [reload])
   const { sessions = [], places = [], problems = [] } = value ?? {}
   return (
-    <div ref={view} className={styles.view}>
-      <header className={styles.header}>
-        <h1>Past sessions</h1>
-        <span className={`dim truncate ${styles.words}`}>from Claude Code and Codex</span>
+    <div ref={view} className="fill">
+      <ViewHeader title="Past sessions" about="from Claude Code and Codex">
         {sessions.length > 0 && (
           <input
             autoFocus={!isTouch()}
             aria-label="Filter sessions"
             placeholder="Filter by title or folder"
-            className="field"
+            className={`field ${styles.filter}`}
             value={filter}
             onChange={({ target }) => setFilter(target.value)}
             onKeyDown={(event) => {
@@ -51,7 +50,7 @@ export function SessionsView(): ReactElement {
         <Button icon={FolderInput} onClick={() => attempt(importFolder())}>
           Import a folder
         </Button>
-      </header>
+      </ViewHeader>
       {problems.length > 0 && (
         <p role="alert" className={styles.bar}>
           Some logs could not be read: {listSome(problems, 2)}

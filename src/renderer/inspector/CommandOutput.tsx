@@ -28,6 +28,7 @@ function OutputText({ stretch, live, match, onAtEnd }: OutputTextProps): ReactEl
       role="log"
       aria-label="Output"
       aria-live="off"
+      tabIndex={0}
       className={styles.output}
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) =>
         onAtEnd(scrollHeight - clientHeight - scrollTop < 2)

@@ -2,6 +2,7 @@ import { Tabs } from 'radix-ui'
 import type { ComponentType, ReactElement, ReactNode } from 'react'
 import { ChangesTab } from '../changes/ChangesTab.tsx'
 import { FilesLabel, FilesTab } from '../review/FilesTab.tsx'
+import { TabList } from '../ui/TabList.tsx'
 import { ActionTab } from './ActionTab.tsx'
 import { ContextTab } from './ContextTab.tsx'
 import styles from './Inspector.module.css'
@@ -24,13 +25,7 @@ export function Inspector(): ReactElement {
       onValueChange={(next) => useInspector.setState({ tab: next as Tab })}
     >
       <aside aria-label="Inspector" className={styles.inspector}>
-        <Tabs.List aria-label="Inspector" className={styles.tabs}>
-          {Object.entries(TABS).map(([name, { label }]) => (
-            <Tabs.Trigger key={name} value={name}>
-              {label}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
+        <TabList label="Inspector" tabs={TABS} className={styles.tabs} />
         <Tabs.Content key={tab} value={tab} tabIndex={-1} className={styles.content}>
           <Panel />
         </Tabs.Content>

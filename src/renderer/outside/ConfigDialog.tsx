@@ -1,12 +1,12 @@
 import { useState, type ReactElement } from 'react'
-import { CopyButton } from '../code/CopyButton.tsx'
 import { switchService, useRemoteStatus } from '../connect/remote-status.ts'
-import { Warning } from '../history/RestoreNotes.tsx'
 import { Button } from '../ui/Button.tsx'
+import { Copyable } from '../ui/Copyable.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Segments } from '../ui/Segments.tsx'
 import { Failed } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
+import { Warning } from '../ui/Warning.tsx'
 import { CLIENTS, configFor, type Client } from './client-configs.ts'
 import { mcpAddress } from './mcp-address.ts'
 import styles from './outside.module.css'
@@ -14,17 +14,6 @@ import styles from './outside.module.css'
 export interface NewKey {
   name: string
   secret: string
-}
-
-function Copyable({ label, text }: { label: string; text: string }): ReactElement {
-  return (
-    <div className={styles.copyable}>
-      <pre role="group" aria-label={label}>
-        {text}
-      </pre>
-      <CopyButton text={text} label={`Copy the ${label.toLowerCase()}`} />
-    </div>
-  )
 }
 
 /** Each client's config: with a key that has just been made, or with a place for one. */

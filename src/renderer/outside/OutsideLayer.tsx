@@ -7,18 +7,6 @@ const ConfirmationDialog = lazy(async () => ({
 
 export function OutsideLayer(): ReactElement {
   const open = useConfirmations((state) => state.open)
-  const newest = useConfirmations(({ waiting }) => waiting.at(-1))
   useEffect(() => followConfirmations(), [])
-  return (
-    <>
-      <div aria-live="polite" className="visually-hidden">
-        {newest && (
-          <p key={newest.id}>
-            {newest.keyName} is waiting: {newest.title}
-          </p>
-        )}
-      </div>
-      <Suspense>{open && <ConfirmationDialog key={open.id} confirmation={open} />}</Suspense>
-    </>
-  )
+  return <Suspense>{open && <ConfirmationDialog key={open.id} confirmation={open} />}</Suspense>
 }

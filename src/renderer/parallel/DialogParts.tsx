@@ -2,8 +2,9 @@ import type { ReactElement, ReactNode } from 'react'
 import { plural } from '../../shared/format.ts'
 import { listSome } from '../../shared/history.ts'
 import type { Sample } from '../../shared/worktrees.ts'
-import { Warning } from '../history/RestoreNotes.tsx'
+import { stopIfScrolls } from '../ui/focus.ts'
 import { Spinner } from '../ui/Status.tsx'
+import { Warning } from '../ui/Warning.tsx'
 import styles from './dialogs.module.css'
 
 const NAMED = 3
@@ -28,7 +29,9 @@ export function Failure({ text }: { text: string | null }): ReactElement | null 
   if (!text) return null
   return (
     <Warning failed>
-      <p className={styles.failure}>{text}</p>
+      <p ref={stopIfScrolls} className={styles.failure}>
+        {text}
+      </p>
     </Warning>
   )
 }
@@ -45,7 +48,7 @@ export function Names({ title, of: { names, total }, prose }: NamesProps): React
   return (
     <section aria-label={title} className={styles.names}>
       <h3>{title}</h3>
-      <ul data-prose={prose}>
+      <ul ref={stopIfScrolls} data-prose={prose}>
         {names.map((name, index) => (
           <li key={index} className="truncate" title={name}>
             {name}

@@ -5,6 +5,7 @@ import type { SetupRun } from '../../shared/worktrees.ts'
 import { call } from '../bridge.ts'
 import { useThread } from '../thread/context.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { stopIfScrolls } from '../ui/focus.ts'
 import { Spinner } from '../ui/Status.tsx'
 import { attempt } from '../ui/toasts.ts'
 import { useNow } from '../ui/use-now.ts'
@@ -64,7 +65,7 @@ export function SetupProgress({ setup }: { setup: SetupRun }): ReactElement {
         )}
       </div>
       {isOpen && (
-        <div className={styles.output}>
+        <div ref={stopIfScrolls} className={styles.output}>
           <pre>{output}</pre>
         </div>
       )}

@@ -6,7 +6,7 @@ import { Row, Section, TextField } from '../settings/fields.tsx'
 import { Button } from '../ui/Button.tsx'
 import { attempt } from '../ui/toasts.ts'
 import { showThread } from '../workspace/navigation.ts'
-import { listedProjects, newestFirst } from '../workspace/selectors.ts'
+import { newestFirst } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { openDialog } from './dialogs.ts'
 import styles from './worktree.module.css'
@@ -47,39 +47,34 @@ function WorktreeRow({ project }: { project: Project }): ReactElement {
   )
 }
 
-export function WorktreeSettings(): ReactElement {
+export function WorktreeSettings({ project }: { project: Project }): ReactElement | null {
   const projects = useWorkspace((workspace) => workspace.projects)
   const threads = useWorkspace((workspace) => workspace.threads)
-  const all = Object.values(projects)
+  const isListed = project.removedAt === null
   const used = new Set(Object.values(threads).map(({ projectId }) => projectId))
   // One that is gone is reached through its threads, for as long as it has any.
-  const worktreesOf = ({ id, removedAt }: Project): Project[] =>
-    all.filter(
-      ({ id: own, worktree }) =>
-        worktree?.parentId === id && (!worktree.gone || (removedAt === null && !used.has(own))),
-    )
-  const removed = all.filter((one) => one.removedAt !== null && worktreesOf(one).length > 0)
+  const worktrees = Object.values(projects).filter(
+    ({ id, worktree }) =>
+      worktree?.parentId === project.id && (!worktree.gone || (isListed && !used.has(id))),
+  )
+  if (!isListed && worktrees.length === 0) return null
   return (
-    <>
-      {[...listedProjects(projects), ...removed].map((project) => (
-        <Section key={project.id} title={`Worktrees of ${project.name}`}>
-          {project.removedAt === null && (
-            <TextField
-              label="Set-up command"
-              description="Runs in each new worktree, and its first turn waits for it. $BELAY_MAIN_FOLDER is the project's own folder."
-              placeholder="For example: npm install"
-              value={project.settings.setupCommand}
-              onChange={(text) => {
-                const patch = { setupCommand: text.trim() }
-                attempt(call('projects.updateSettings', { projectId: project.id, patch }))
-              }}
-            />
-          )}
-          {worktreesOf(project).map((worktree) => (
-            <WorktreeRow key={worktree.id} project={worktree} />
-          ))}
-        </Section>
+    <Section title={`Worktrees of ${project.name}`}>
+      {isListed && (
+        <TextField
+          label="Set-up command"
+          description="Runs in each new worktree, and its first turn waits for it. $BELAY_MAIN_FOLDER is the project's own folder."
+          placeholder="For example: npm install"
+          value={project.settings.setupCommand}
+          onChange={(text) => {
+            const patch = { setupCommand: text.trim() }
+            attempt(call('projects.updateSettings', { projectId: project.id, patch }))
+          }}
+        />
+      )}
+      {worktrees.map((worktree) => (
+        <WorktreeRow key={worktree.id} project={worktree} />
       ))}
-    </>
+    </Section>
   )
 }

@@ -7,6 +7,8 @@ import { useFocusWhenOpened } from './open-request.ts'
 
 interface CardProps {
   request?: Request
+  /** What "Waiting for you" knows it by, if it is no request. */
+  waitingId?: string
   icon: LucideIcon
   title: string
   /** Quiet buttons at the right of the title. */
@@ -24,10 +26,17 @@ function dropRepeatedClick(event: MouseEvent): void {
 }
 
 /** The amber frame of everything that waits for the person. */
-export function Card({ request, icon: Icon, title, tools, children }: CardProps): ReactElement {
+export function Card({
+  request,
+  waitingId,
+  icon: Icon,
+  title,
+  tools,
+  children,
+}: CardProps): ReactElement {
   const titleId = useId()
   const card = useRef<HTMLDivElement>(null)
-  useFocusWhenOpened(request?.id, card)
+  useFocusWhenOpened(request?.id ?? waitingId, card)
   return (
     <div
       ref={card}

@@ -6,6 +6,7 @@ import { call } from '../bridge.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
+import { stopIfScrolls } from '../ui/focus.ts'
 import { attempt, showToast } from '../ui/toasts.ts'
 import { useCardDraft } from './card-drafts.ts'
 import styles from './Card.module.css'
@@ -41,12 +42,23 @@ export function PlanCard({ request }: { request: RequestOf<'plan'> }): ReactElem
     editor.current?.focus()
   }
 
+  const toggleLabel = draft.editingPlan ? 'Preview' : 'Edit'
   const tools = (
     <>
-      <Button variant="quiet" icon={draft.editingPlan ? Eye : Pencil} onClick={toggleEditing}>
-        {draft.editingPlan ? 'Preview' : 'Edit'}
+      <Button
+        variant="quiet"
+        icon={draft.editingPlan ? Eye : Pencil}
+        title={toggleLabel}
+        onClick={toggleEditing}
+      >
+        {toggleLabel}
       </Button>
-      <Button variant="quiet" icon={Download} onClick={() => attempt(savePlan(projectId, plan))}>
+      <Button
+        variant="quiet"
+        icon={Download}
+        title="Save as file"
+        onClick={() => attempt(savePlan(projectId, plan))}
+      >
         Save as file
       </Button>
     </>
@@ -62,7 +74,7 @@ export function PlanCard({ request }: { request: RequestOf<'plan'> }): ReactElem
           onChange={(event) => change({ plan: event.target.value })}
         />
       ) : (
-        <div className={styles.plan}>
+        <div ref={stopIfScrolls} className={styles.plan}>
           {plan.trim() ? <Markdown text={plan} /> : <p className="dim">The plan is empty.</p>}
         </div>
       )}

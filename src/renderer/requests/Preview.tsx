@@ -98,7 +98,7 @@ export function Verbatim({ children }: { children: ReactNode }): ReactElement {
   }, [])
   return (
     <div>
-      <pre ref={box} className={styles.verbatim}>
+      <pre ref={box} tabIndex={overflows ? 0 : undefined} className={styles.verbatim}>
         {children}
       </pre>
       {overflows && <p className={styles.more}>There is more than fits. Scroll to read it all.</p>}

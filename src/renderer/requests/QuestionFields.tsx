@@ -29,7 +29,7 @@ export function QuestionFields(props: QuestionFieldsProps): ReactElement {
     onChange({ labels: multiple ? reply.labels : [], other })
 
   return (
-    <fieldset className={styles.question}>
+    <fieldset>
       <legend className={styles.text}>
         {question.text}
         {multiple && <span className="dim"> Choose any.</span>}

@@ -4,8 +4,8 @@ import type { AgentInfo, CustomAgent } from '../../shared/agents.ts'
 import type { AgentPlace } from '../../shared/contract/agents.ts'
 import { tildePath } from '../../shared/format.ts'
 import { call } from '../bridge.ts'
-import { CopyButton } from '../code/CopyButton.tsx'
 import { Button } from '../ui/Button.tsx'
+import { Copyable } from '../ui/Copyable.tsx'
 import { useLoad } from '../ui/use-load.ts'
 import { changeSettings } from '../workspace/actions.ts'
 import { useWorkspace } from '../workspace/store.ts'
@@ -117,10 +117,9 @@ function InstallAdvice({ advice }: { advice: string }): ReactElement {
     <>
       {!saysNoMore && <p>{advice}</p>}
       {command && (
-        <p className={styles.command}>
-          <code>{command}</code>
-          <CopyButton text={command} label="Copy the install command" />
-        </p>
+        <div className={styles.install}>
+          <Copyable label="Install command" text={command} />
+        </div>
       )}
     </>
   )

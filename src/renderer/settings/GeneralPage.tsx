@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react'
 import { HistorySettings } from '../history/HistorySettings.tsx'
-import { WorktreeSettings } from '../parallel/WorktreeSettings.tsx'
 import { inBrowser } from '../ui/device.ts'
 import { Segments } from '../ui/Segments.tsx'
 import { changeSettings } from '../workspace/actions.ts'
@@ -51,7 +50,6 @@ export function GeneralPage(): ReactElement {
         />
       </Section>
       <HistorySettings />
-      <WorktreeSettings />
     </>
   )
 }

@@ -1,13 +1,17 @@
 import { Tabs } from 'radix-ui'
 import type { ComponentType, ReactElement } from 'react'
+import { TabList } from '../ui/TabList.tsx'
+import { ViewHeader } from '../ui/ViewHeader.tsx'
 import { AgentsPage } from './AgentsPage.tsx'
 import { ConnectPage } from './ConnectPage.tsx'
 import { GeneralPage } from './GeneralPage.tsx'
 import { useSettingsPage, type SettingsPage } from './pages.ts'
+import { ProjectsPage } from './ProjectsPage.tsx'
 import styles from './Settings.module.css'
 
 const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
   general: { label: 'General', Page: GeneralPage },
+  projects: { label: 'Projects', Page: ProjectsPage },
   agents: { label: 'Agents & MCP', Page: AgentsPage },
   connect: { label: 'Connect', Page: ConnectPage },
 }
@@ -17,20 +21,11 @@ export function SettingsView(): ReactElement {
   const { Page } = PAGES[page]
   return (
     <Tabs.Root
-      className={styles.view}
+      className="fill"
       value={page}
       onValueChange={(next) => useSettingsPage.setState({ page: next as SettingsPage })}
     >
-      <header className={styles.header}>
-        <h1>Settings</h1>
-        <Tabs.List aria-label="Settings" className={styles.tabs}>
-          {Object.entries(PAGES).map(([name, { label }]) => (
-            <Tabs.Trigger key={name} value={name}>
-              {label}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
-      </header>
+      <ViewHeader title="Settings" tabs={<TabList label="Settings" tabs={PAGES} />} />
       <Tabs.Content key={page} value={page} tabIndex={-1} className={styles.scroller}>
         <div className={styles.column}>
           <Page />

@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react'
 import { messageOf } from '../../shared/errors.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import styles from './Sidebar.module.css'
+import { Warning } from '../ui/Warning.tsx'
 
 interface ConfirmProps {
   title: string
@@ -33,11 +33,7 @@ export function Confirm({ title, description, verb, run, onClose }: ConfirmProps
   )
   return (
     <Dialog {...{ title, description, footer, onClose }}>
-      {error && (
-        <p role="alert" className={styles.failed}>
-          {error}
-        </p>
-      )}
+      {error && <Warning failed>{error}</Warning>}
     </Dialog>
   )
 }

@@ -2,6 +2,7 @@ import {
   ChevronDown,
   ChevronRight,
   FolderMinus,
+  Settings,
   ShieldCheck,
   ShieldOff,
   SquarePen,
@@ -11,6 +12,7 @@ import { tildePath } from '../../shared/format.ts'
 import type { Project } from '../../shared/workspace.ts'
 import { call } from '../bridge.ts'
 import { showOverlay } from '../palette/store.ts'
+import { showProjectSettings } from '../settings/pages.ts'
 import { MenuItem, MenuSeparator } from '../ui/Menu.tsx'
 import { attempt } from '../ui/toasts.ts'
 import { startThread } from '../workspace/actions.ts'
@@ -38,6 +40,11 @@ export function ProjectRow({ project, collapsed, onCollapse }: ProjectRowProps):
           attempt(startThread(projectId))
         }}
       />
+      <MenuItem
+        icon={Settings}
+        label="Project settings"
+        onSelect={() => showProjectSettings(projectId)}
+      />
       {trusted !== null && (
         <MenuItem
           icon={trusted ? ShieldOff : ShieldCheck}
@@ -49,7 +56,7 @@ export function ProjectRow({ project, collapsed, onCollapse }: ProjectRowProps):
       <MenuSeparator />
       <MenuItem
         icon={FolderMinus}
-        label="Remove"
+        label="Remove…"
         danger
         onSelect={() => showOverlay({ type: 'remove-project', projectId })}
       />

@@ -3,6 +3,7 @@ import {
   KeyRound,
   ListChecks,
   MessageCircleQuestionMark,
+  ShieldQuestionMark,
   type LucideIcon,
 } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
@@ -18,7 +19,12 @@ import { waitingRequests } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import styles from './Sidebar.module.css'
 
-const ICONS = { approval: Hand, question: MessageCircleQuestionMark, plan: ListChecks }
+const ICONS = {
+  approval: Hand,
+  question: MessageCircleQuestionMark,
+  plan: ListChecks,
+  trust: ShieldQuestionMark,
+}
 
 export function WaitingList(): ReactElement | null {
   const threads = useWorkspace((workspace) => workspace.threads)

@@ -3,9 +3,8 @@ import { renderSVG } from 'uqr'
 import type { TelegramPairing } from '../../shared/contract/telegram.ts'
 import { describeChat } from '../../shared/telegram.ts'
 import { call, on } from '../bridge.ts'
-import { CopyButton } from '../code/CopyButton.tsx'
-import shared from '../settings/Settings.module.css'
 import { Button } from '../ui/Button.tsx'
+import { Copyable } from '../ui/Copyable.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { attempt, showToast } from '../ui/toasts.ts'
@@ -64,10 +63,7 @@ export function PairChatDialog({ onClose }: { onClose: () => void }): ReactEleme
             className={styles.code}
             src={`data:image/svg+xml,${encodeURIComponent(renderSVG(value.url, { border: 4 }))}`}
           />
-          <div className={shared.command}>
-            <code aria-label="Pairing link">{value.url}</code>
-            <CopyButton text={value.url} label="Copy the link" />
-          </div>
+          <Copyable label="Pairing link" copyLabel="Copy the link" text={value.url} />
           <p className="dim">
             Open the link and press Start, or send the bot <code>{value.code}</code>. It expires in{' '}
             {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, '0')}.

@@ -11,7 +11,7 @@ import { attempt } from '../ui/toasts.ts'
 import { useThread, useThreadState } from './context.ts'
 
 export function TrustCard(): ReactElement | null {
-  const { projectId, folder, agentName } = useThread()
+  const { threadId, projectId, folder, agentName } = useThread()
   const findings = useThreadState((state) => state.trustQuestion)
   if (!findings) return null
   const answer = (trusted: boolean): void => {
@@ -19,7 +19,7 @@ export function TrustCard(): ReactElement | null {
     attempt(call('projects.trust', { projectId, trusted }))
   }
   return (
-    <Card icon={ShieldQuestionMark} title="Do you trust this folder?">
+    <Card waitingId={threadId} icon={ShieldQuestionMark} title="Do you trust this folder?">
       <p>Its own settings for {agentName} can run code on your computer without asking:</p>
       <Verbatim>
         {findings.map(({ file, what }, index) => (

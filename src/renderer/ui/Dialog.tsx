@@ -1,6 +1,7 @@
 import { Dialog as Primitive } from 'radix-ui'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import styles from './Dialog.module.css'
+import { returnFocus } from './focus.ts'
 
 interface DialogProps {
   title: string
@@ -23,22 +24,19 @@ export function Dialog(props: DialogProps): ReactElement {
         <Primitive.Content
           className={styles.dialog}
           style={{ width }}
-          onCloseAutoFocus={() => {
-            const lost = document.activeElement === document.body
-            if (lost && opener instanceof HTMLElement) opener.focus({ preventScroll: true })
-          }}
+          onCloseAutoFocus={() => returnFocus(opener)}
           {...(description ? {} : { 'aria-describedby': undefined })}
         >
-          <header>
+          <div>
             <Primitive.Title className={styles.title}>{title}</Primitive.Title>
             {description && (
               <Primitive.Description className={styles.description}>
                 {description}
               </Primitive.Description>
             )}
-          </header>
+          </div>
           {children}
-          {footer && <footer className={styles.footer}>{footer}</footer>}
+          {footer && <div className={styles.footer}>{footer}</div>}
         </Primitive.Content>
       </Primitive.Portal>
     </Primitive.Root>
