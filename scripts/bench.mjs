@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { electronPath } from './lib/electron-runtime.mjs'
+import { electronPath } from '../bin/electron-path.mjs'
 import { runOffline } from './lib/offline.mjs'
 import { main, root, run, StepError } from './lib/run.mjs'
 
