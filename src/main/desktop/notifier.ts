@@ -37,7 +37,7 @@ export class Notifier {
 
   take({ name, payload }: AppEvent): void {
     if (name === 'thread.attention') this.#notify(payload)
-    if (name === 'thread.changed') this.#follow(payload.id, payload.waiting)
+    if (name === 'thread.changed') this.#follow(payload.id, payload.waiting, payload.status)
     if (name === 'confirmations.changed') this.#followConfirmations(payload)
     if (name === 'thread.deleted') {
       this.#follow(payload.threadId, [])
@@ -83,13 +83,19 @@ export class Notifier {
     this.#count()
   }
 
-  #follow(threadId: string, waiting: ThreadSummary['waiting']): void {
+  #follow(
+    threadId: string,
+    waiting: ThreadSummary['waiting'],
+    status?: ThreadSummary['status'],
+  ): void {
     const requestId = this.#shown.get(threadId)?.requestId
     if (requestId && !waiting.some((request) => request.requestId === requestId)) {
       this.#close(threadId)
     }
-    if (waiting.length === (this.#waiting.get(threadId) ?? 0)) return
-    this.#waiting.set(threadId, waiting.length)
+    // The question of trust holds a thread up with no request.
+    const count = Math.max(waiting.length, status === 'waiting' ? 1 : 0)
+    if (count === (this.#waiting.get(threadId) ?? 0)) return
+    this.#waiting.set(threadId, count)
     this.#count()
   }
 

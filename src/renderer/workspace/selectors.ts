@@ -1,6 +1,10 @@
 import type { Project, ThreadSummary } from '../../shared/workspace.ts'
 
-export type WaitingRequest = ThreadSummary['waiting'][number] & { thread: ThreadSummary }
+type Request = ThreadSummary['waiting'][number]
+export type WaitingRequest = Omit<Request, 'type'> & {
+  type: Request['type'] | 'trust'
+  thread: ThreadSummary
+}
 
 /** The projects that aren't removed, by name. A worktree is shown as part of its parent. */
 export const listedProjects = (projects: Record<string, Project>): Project[] =>
@@ -11,8 +15,15 @@ export const listedProjects = (projects: Record<string, Project>): Project[] =>
 export const newestFirst = (threads: ThreadSummary[]): ThreadSummary[] =>
   threads.toSorted((a, b) => b.updatedAt - a.updatedAt)
 
+/** A thread that waits with no request is held by the question of trust, which goes by the thread's id. */
+function requestsOf(thread: ThreadSummary): WaitingRequest[] {
+  const { id, status, waiting, updatedAt: since } = thread
+  if (status !== 'waiting' || waiting.length > 0) return waiting.map((one) => ({ ...one, thread }))
+  return [{ requestId: id, type: 'trust', title: 'Do you trust this folder?', since, thread }]
+}
+
 /** Every thread's waiting requests, oldest first. */
 export const waitingRequests = (threads: Record<string, ThreadSummary>): WaitingRequest[] =>
   Object.values(threads)
-    .flatMap((thread) => thread.waiting.map((request) => ({ ...request, thread })))
+    .flatMap(requestsOf)
     .sort((a, b) => a.since - b.since)
