@@ -1,5 +1,6 @@
 import { useMemo, useState, type ReactElement } from 'react'
 import { findable, type Seek } from '../find/matches.ts'
+import { stopIfScrolls } from '../ui/focus.ts'
 import styles from './code.module.css'
 import { LineText } from './LineText.tsx'
 import { Pager } from './Pager.tsx'
@@ -37,6 +38,7 @@ export function CodeLines({ text, language = '', startLine, seek }: CodeLinesPro
       />
       <pre
         key={page}
+        ref={stopIfScrolls}
         className={styles.lines}
         {...(seek !== undefined && findable(match?.page === page ? match : null))}
       >

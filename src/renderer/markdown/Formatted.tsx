@@ -2,6 +2,7 @@ import type { Element } from 'hast'
 import { memo } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { stopIfScrolls } from '../ui/focus.ts'
 import { CodeBlock } from './CodeBlock.tsx'
 import { FileLink, Link } from './Link.tsx'
 import styles from './Markdown.module.css'
@@ -32,7 +33,7 @@ const components: Components = {
     return <CodeBlock code={textOf(code).replace(/\n$/, '')} language={language ?? ''} />
   },
   table: ({ children }) => (
-    <div className={styles.table}>
+    <div ref={stopIfScrolls} className={styles.table}>
       <table>{children}</table>
     </div>
   ),

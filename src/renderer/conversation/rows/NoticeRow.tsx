@@ -8,6 +8,7 @@ import { askToRestore } from '../../history/commands.ts'
 import { showAgentSettings } from '../../settings/pages.ts'
 import { useThread, useThreadState } from '../../thread/context.ts'
 import { Button } from '../../ui/Button.tsx'
+import { stopIfScrolls } from '../../ui/focus.ts'
 import { attempt } from '../../ui/toasts.ts'
 import styles from './cards.module.css'
 
@@ -45,7 +46,7 @@ export function NoticeRow({ item }: { item: ItemOf<'notice'> }): ReactElement {
       <div {...findable(seek)}>
         <p className={styles.noticeTitle}>{title}</p>
         {advice && <p className="dim">{advice}</p>}
-        {detail && <pre>{detail}</pre>}
+        {detail && <pre ref={stopIfScrolls}>{detail}</pre>}
         {restoreItemId && (
           <div className={styles.remedies} data-find-skip>
             <Button icon={Undo2} onClick={() => askToRestore(restoreItemId)}>
