@@ -88,6 +88,7 @@ test('belay import prints the counts, and a killed import loses and doubles noth
   const thread = { id: threadId, title: 'Turn 0', folder: belay.project, actions: 1500 }
   expect(await cli.json(['import', 'logs'])).toEqual({
     threads: [{ ...thread, outputTokens: 30_000, skippedLines: 0, unknownRecords: 0 }],
+    skippedFiles: [],
   })
   expect(await cli.failure(['import', 'notes.txt'])).toContain(
     'not a Claude Code or Codex transcript',

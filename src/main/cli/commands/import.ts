@@ -5,7 +5,9 @@ import type { Invocation, Result } from '../types.ts'
 
 export async function run({ engine, folder, operands }: Invocation): Promise<Result> {
   const paths = operands.map((path) => resolve(folder, path))
-  const { threads, notes, problems, cancelled } = await engine.work('imports.run', { paths })
+  const result = await engine.work('imports.run', { paths })
+  // A running engine may be of a version that has no `skippedFiles`.
+  const { threads, notes, problems, cancelled, skippedFiles = [] } = result
   const failure = cancelled
     ? 'Cancelled. What was read is stored, and importing again adds the rest.'
     : problems.at(-1)
@@ -17,7 +19,7 @@ export async function run({ engine, folder, operands }: Invocation): Promise<Res
     plural(actions, 'action') + (skippedLines ? `, ${plural(skippedLines, 'line')} skipped` : ''),
   ])
   return {
-    json: { threads },
+    json: { threads, skippedFiles },
     lines: [`Imported ${plural(threads.length, 'thread')}.`, ...(rows.length ? columns(rows) : [])],
     warnings: [...notes, ...problems.filter((problem) => problem !== failure)],
     failure,
