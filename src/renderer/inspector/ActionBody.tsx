@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { ActionBody as Body, ActionDetail } from '../../shared/action-detail.ts'
-import { diffText } from '../../shared/find.ts'
+import { diffText, rowHoldsFirstLine } from '../../shared/find.ts'
 import { tildePath } from '../../shared/format.ts'
 import type { ActionItem } from '../../shared/items.ts'
 import { CodeLines } from '../code/CodeLines.tsx'
@@ -37,8 +37,8 @@ function TerminalBody({
   action,
 }: BodyProps<'terminal'> & { action: ActionItem }): ReactElement {
   const home = useWorkspace((workspace) => workspace.home)
-  // Find counts the first line in the action's row.
-  const inCommand = useShifted(seek, body.command.split('\n', 1)[0] ?? '', 1)
+  const inRow = rowHoldsFirstLine(action.object, body.command) && body.command.split('\n', 1)[0]
+  const inCommand = useShifted(seek, inRow || '', 1)
   const ran = !['pending', 'waiting', 'denied'].includes(action.status)
   return (
     <div
