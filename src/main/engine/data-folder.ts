@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { messageOf } from '../../shared/errors.ts'
+import { keepPrivate } from './privacy.ts'
 
 /** Worked out without Electron, so that the command line finds the same folder as the window. */
 export function dataFolderFor(env: NodeJS.ProcessEnv): string {
@@ -19,13 +20,14 @@ export const databaseFileOf = (dataFolder: string): string => join(dataFolder, '
 /** Holds the lock and the socket. */
 export const runFolderOf = (dataFolder: string): string => join(dataFolder, 'run')
 
-/** Makes the data folder too. That will hold copies of the person's files, so it starts private. */
+/** Makes the data folder too. That will hold copies of the person's files, so it is kept private. */
 export function makeRunFolder(dataFolder: string): string {
   const folder = runFolderOf(dataFolder)
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
-    // A copy or a restored backup may have opened it up.
+    // A copy or a restored backup may have opened them up.
     chmodSync(folder, 0o700)
+    keepPrivate(dataFolder)
     return folder
   } catch (error) {
     throw new Error(`The data folder ${dataFolder} can't be used: ${messageOf(error)}`, {

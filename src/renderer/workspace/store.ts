@@ -3,6 +3,7 @@ import type { AgentInfo } from '../../shared/agents.ts'
 import { DEFAULT_SETTINGS, type Settings } from '../../shared/settings.ts'
 import type { Project, ThreadSummary } from '../../shared/workspace.ts'
 import { call, on } from '../bridge.ts'
+import { checkFolders } from './folders.ts'
 
 interface Workspace {
   projects: Record<string, Project>
@@ -37,6 +38,7 @@ export async function loadWorkspace(): Promise<void> {
     settings,
     home,
   })
+  checkFolders()
 }
 
 const update = useWorkspace.setState
