@@ -15,7 +15,7 @@ import { logFailures, logPageTrouble } from './page-log.ts'
 import { RunningWork } from './running-work.ts'
 import { Viewing } from './viewing.ts'
 import { actOnWindow } from './window-actions.ts'
-import { applyTheme, bringToFront, loadPage, reveal } from './window.ts'
+import { applyTheme, bringToFront, reveal } from './window.ts'
 
 function tellPage(engine: Engine, window: BrowserWindow, viewing: Viewing): () => void {
   const notifier = new Notifier(engine, window, () => viewing.threadId)
@@ -23,7 +23,6 @@ function tellPage(engine: Engine, window: BrowserWindow, viewing: Viewing): () =
     if (reason === 'clean-exit' || window.isDestroyed()) return
     viewing.show(null)
     viewing.addProblem(`The window stopped (${reason}) and was reloaded. Your threads went on.`)
-    engine.events.inBackground('The window could not be reloaded', loadPage(window))
   })
   return engine.events.subscribe((event) => {
     if (window.isDestroyed()) return
@@ -104,9 +103,13 @@ interface SessionOptions {
   loading: Promise<void>
 }
 
+/** For a window that is closed while Belay starts: the process is ending, and nothing has failed. */
+const untilExit = (): Promise<never> => new Promise(() => undefined)
+
 /** Starts the engine, joins the window to it, and shows the window. */
 export async function startSession(options: SessionOptions): Promise<Session> {
   const { dataFolder, folder, window, loading } = options
+  if (window.isDestroyed()) return untilExit()
   logPageTrouble(window.webContents)
   const engine = await startLoggedEngine({
     kind: 'window',
@@ -118,6 +121,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   const viewing = new Viewing(engine)
   const problem = folder && (await viewing.landIn(folder))
   if (problem) viewing.addProblem(problem)
+  if (window.isDestroyed()) return engine.close().then(untilExit)
 
   applyTheme(store.settings.read().theme)
   const handlers = { ...engine.handlers, ...desktopHandlers(engine, window, viewing) }

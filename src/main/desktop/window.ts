@@ -14,6 +14,17 @@ function place({ bounds }: WindowState): BrowserWindowConstructorOptions {
   return fitToScreens(bounds, screen.getPrimaryDisplay().workArea, areas)
 }
 
+function reloadWhenStopped(window: BrowserWindow): void {
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return
+    // A load that begins inside this event takes the main process down too, and every agent with it.
+    setImmediate(() => {
+      if (window.isDestroyed()) return
+      loadPage(window).catch((error: unknown) => console.error('The page did not reload:', error))
+    })
+  })
+}
+
 /** As it was left, in the theme that it last had. It stays hidden until `reveal`. */
 export function createWindow(buildFolder: string): BrowserWindow {
   nativeTheme.themeSource = remembered().theme
@@ -43,6 +54,7 @@ export function createWindow(buildFolder: string): BrowserWindow {
   })
   nativeTheme.on('updated', () => window.isDestroyed() || window.setBackgroundColor(background()))
   rememberPlaceOf(window)
+  reloadWhenStopped(window)
   return window
 }
 
