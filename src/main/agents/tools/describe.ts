@@ -5,7 +5,7 @@ import type { Question } from '../../../shared/requests.ts'
 import { displayPath } from '../../projects/paths.ts'
 import type { ToolCall } from '../types.ts'
 import { proposedEdit } from './edits.ts'
-import { field, firstText, list, number, text } from './fields.ts'
+import { asText, field, firstText, list, number, text } from './fields.ts'
 import { toolRow } from './kinds.ts'
 import { absolute, type Place } from './place.ts'
 
@@ -40,7 +40,7 @@ export const questionsOf = (input: unknown): Question[] =>
 
 /** Some agents give a command as its words. */
 const commandOf = (input: unknown, named: string): string =>
-  named || list(input, 'command').join(' ')
+  named || list(input, 'command').map(asText).join(' ')
 
 type Particulars = Partial<Pick<ToolCall, 'object' | 'body' | 'edit' | 'path'>>
 

@@ -15,13 +15,17 @@ const DECIMAL = /^\s*-?\d{1,15}(\.\d+)?\s*$/
 export function number(value: unknown, name: string): number | undefined {
   const found = field(value, name)
   if (typeof found === 'string') return DECIMAL.test(found) ? Number(found) : undefined
-  return typeof found === 'number' ? found : undefined
+  return typeof found === 'number' && Math.abs(found) <= Number.MAX_SAFE_INTEGER ? found : undefined
 }
 
 export function list(value: unknown, name: string): unknown[] {
   const found = field(value, name)
   return Array.isArray(found) ? found : []
 }
+
+/** `String` throws for an object that has a field named `toString`. */
+export const asText = (value: unknown): string =>
+  typeof value === 'string' ? value : (JSON.stringify(value) ?? '')
 
 /** The text of a message's or a result's content, which is a string or a list of blocks. */
 export function contentText(content: unknown): string {

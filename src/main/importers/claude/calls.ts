@@ -4,7 +4,7 @@ import type { ActionBody } from '../../../shared/action-detail.ts'
 import { describeResult, describeTaskEnd, outputIn } from '../../agents/claude/results.ts'
 import { changesTasks, tasksAfter, type Task } from '../../agents/claude/task-list.ts'
 import { describeTool } from '../../agents/tools/describe.ts'
-import { field, list, number, text } from '../../agents/tools/fields.ts'
+import { asText, field, list, number, text } from '../../agents/tools/fields.ts'
 import type { Place } from '../../agents/tools/place.ts'
 import type { ToolCall, ToolOutcome } from '../../agents/types.ts'
 import { contentAfter } from '../../review/proposed-edit.ts'
@@ -48,7 +48,7 @@ function bodyAfter(call: ToolCall, response: unknown): ActionBody | undefined {
   const given = field(response, 'answers')
   if (body.type !== 'question' || !given) return undefined
   const answers = body.questions.map((question) => [field(given, question.text) ?? []].flat())
-  return { ...body, answers: answers.map((chosen) => chosen.map(String)) }
+  return { ...body, answers: answers.map((chosen) => chosen.map(asText)) }
 }
 
 /** Pairs a log's calls with their results, by id. */

@@ -20,10 +20,14 @@ function tag(words: string, name: string): string {
 }
 
 /** Without the context that Claude Code puts ahead of a prompt. */
-function ownWords(words: string): string {
-  const name = ADDED.exec(words)?.[1]
-  const end = name ? words.indexOf(`</${name}>`) : -1
-  return name && end >= 0 ? ownWords(words.slice(end + name.length + 3).trimStart()) : words
+function ownWords(logged: string): string {
+  let words = logged
+  for (;;) {
+    const name = ADDED.exec(words)?.[1]
+    const end = name ? words.indexOf(`</${name}>`) : -1
+    if (!name || end < 0) return words
+    words = words.slice(end + name.length + 3).trimStart()
+  }
 }
 
 function imagesIn(blocks: unknown[]): Prompt['images'] {

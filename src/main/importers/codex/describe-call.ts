@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { join } from 'shlex'
 import { commandCall, subagentCall } from '../../agents/codex/calls.ts'
 import { describeTool } from '../../agents/tools/describe.ts'
-import { field, firstText, list, text } from '../../agents/tools/fields.ts'
+import { asText, field, firstText, list, text } from '../../agents/tools/fields.ts'
 import { absolute, type Place } from '../../agents/tools/place.ts'
 import type { ToolCall } from '../../agents/types.ts'
 
@@ -10,14 +10,23 @@ const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command', 'local_shell', 'c
 
 /** A command as a line, without the shell that Codex wraps it in. */
 function lineOf(input: unknown): string {
-  const words = list(input, 'command').map(String)
+  const words = list(input, 'command').map(asText)
   const isWrapped = words.length > 2 && /^-(l?c|command)$/i.test(words.at(-2) ?? '')
   return firstText(input, 'cmd command') || (isWrapped ? (words.at(-1) ?? '') : join(words))
 }
 
+/** A `file:` address that can't be a path here is shown as it was logged. */
+function pathOf(folder: string): string {
+  try {
+    return folder.startsWith('file:///') ? fileURLToPath(folder) : folder
+  } catch {
+    return folder
+  }
+}
+
 export function describeCommand(id: string, input: unknown, place: Place): ToolCall {
   const folder = firstText(input, 'workdir cwd working_directory')
-  const cwd = folder.startsWith('file:///') ? fileURLToPath(folder) : absolute(folder, place)
+  const cwd = absolute(pathOf(folder), place)
   return commandCall(id, lineOf(input), cwd, place)
 }
 
@@ -54,5 +63,5 @@ export function describeLogged(id: string, tool: string, input: unknown, place: 
 /** In the order of the questions. */
 export const answersIn = (call: ToolCall, result: unknown): string[][] =>
   list(call.input, 'questions').map((question) =>
-    list(field(field(result, 'answers'), text(question, 'id')), 'answers').map(String),
+    list(field(field(result, 'answers'), text(question, 'id')), 'answers').map(asText),
   )

@@ -11,12 +11,22 @@ const NOTHING = Buffer.alloc(0)
 /** The file is no longer what was read of it, plus more. */
 export class Rewritten extends Error {}
 
+/** `JSON.parse` takes any depth, but writing a value out again does not. */
+const DEEPEST = 200
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner))
+}
+
 export function parseRecord(line: string): LogRecord | null {
   // Trimming takes a byte order mark too.
   const json = line.trim()
   if (!json.startsWith('{') || !json.endsWith('}')) return null
   try {
-    return JSON.parse(json) as LogRecord
+    const record = JSON.parse(json) as LogRecord
+    // A short line can't be deep enough to do harm, and most lines are short.
+    return json.length > 2000 && isDeeperThan(DEEPEST, record) ? null : record
   } catch {
     return null
   }
@@ -122,6 +132,8 @@ export class RecordFile {
       const space = this.#space
       const bytes = space.subarray(0, readSync(file, space, 0, wanted, this.bytesRead))
       const isFirst = this.bytesRead === 0
+      // Half a byte order mark doesn't yet tell the encoding.
+      if (isFirst && bytes.length === 1 && (bytes[0] ?? 0) >= 0xfe) return false
       if (isFirst) this.#decoder = wideDecoder(bytes)
       this.bytesRead += bytes.length
       const text = this.#decoder?.decode(bytes, { stream: true })
