@@ -1,5 +1,5 @@
 // Makes a salvaged, older or empty database agree with itself, and with what is stored beside it.
-import { randomBytes } from 'node:crypto'
+import { randomBytes, randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Db } from '../database.ts'
@@ -16,6 +16,21 @@ const JSON_COLUMNS = [
   ['project_grants', 'data'],
   ['database_snapshots', 'data'],
 ] as const
+
+/** A conversation outlives the loss of its thread's own row. Its agent starts with no context. */
+function standInForThreads(db: Db): void {
+  const first = (column: string, table: string, condition = '1'): string =>
+    `(SELECT ${column} FROM ${table} WHERE thread_id = lost.id AND ${condition} ORDER BY rowid LIMIT 1)`
+  db.run(
+    `INSERT INTO threads (id, project_id, agent_id, title, created_at, updated_at, marks)
+     SELECT id, coalesce(${first('project_id', 'checkpoints')}, ?),
+       coalesce(${first('agent_id', 'agent_sessions')}, ${first('agent_id', 'edits')}, 'unknown'),
+       ${first('substr(row_text, 1, 60)', 'items', "type = 'user'")}, at, at, '{"empty":false}'
+     FROM (SELECT thread_id AS id, CAST(coalesce(max(data ->> 'at'), 0) AS INTEGER) AS at FROM items
+       WHERE thread_id NOT IN (SELECT id FROM threads) GROUP BY thread_id) AS lost`,
+    randomUUID(),
+  )
+}
 
 /** Its folder is missing, so the window offers to locate it. */
 function standInForProjects(db: Db, file: string): void {
@@ -109,6 +124,7 @@ export function reconcile(db: Db, file: string): void {
   db.run("UPDATE threads SET memory = '{}' WHERE NOT json_valid(memory)")
   db.run("UPDATE threads SET marks = '{}' WHERE NOT json_valid(marks)")
   db.run('UPDATE threads SET draft = NULL WHERE NOT json_valid(draft)')
+  standInForThreads(db)
   standInForProjects(db, file)
   forgetUnfinished(db)
   closeGaps(db)

@@ -49,14 +49,15 @@ async function tidyLater(data: string, file: string) {
 test.for([
   ['a bad header', (file: string) => change(file, (bytes) => bytes.fill(7, 0, 100))],
   ['a lost end', (file: string) => change(file, (bytes) => bytes.subarray(0, -5000))],
+  ['lost threads', (file: string) => spoilPage(file, 'threads')],
   ['lost projects', (file: string) => spoilPage(file, 'projects')],
-] as const)('salvage keeps every thread after %s', ([, spoil]) => {
+] as const)('salvage keeps every conversation after %s', ([, spoil]) => {
   const { file } = unpackWithWorktrees(13)
-  const titles = 'SELECT title FROM threads ORDER BY id'
-  const before = query(file, titles)
+  const spoken = 'SELECT id FROM threads WHERE id IN (SELECT thread_id FROM items) ORDER BY id'
+  const before = query(file, spoken)
   spoil(file)
   repair(file, { type: 'salvage' })
-  expect(query(file, titles)).toEqual(before)
+  expect(query(file, spoken)).toEqual(before)
   expect(query(file, 'PRAGMA integrity_check')).toEqual(['ok'])
   expect(query(file, 'PRAGMA foreign_key_check')).toEqual([])
   openStore(file).db.close()

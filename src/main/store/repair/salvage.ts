@@ -40,20 +40,21 @@ const MOST_STEPS = 2000
 
 /** Reads on from beyond each bad page, in steps that grow slowly so that little is jumped over. */
 function readRows(source: Database.Database, select: string, take: (row: unknown[]) => void): void {
-  const rows = source.prepare<[number], unknown[]>(`${select} WHERE rowid > ? ORDER BY rowid`).raw()
-  let after = 0
+  const sql = `${select} WHERE rowid >= ? ORDER BY rowid`
+  const rows = source.prepare<[number], unknown[]>(sql).raw()
+  let next = Number.MIN_SAFE_INTEGER
   for (let misses = 0; misses < MOST_STEPS; misses++) {
     const isDone = tolerantly(() => {
-      for (const [rowid, ...row] of rows.iterate(after)) {
-        if (Number(rowid) <= after) continue
-        after = Number(rowid)
+      for (const [rowid, ...row] of rows.iterate(next)) {
+        if (Number(rowid) < next) continue
+        next = Number(rowid) + 1
         misses = 0
         take(row)
       }
       return true
     })
     if (isDone) return
-    after += Math.ceil(1.01 ** misses)
+    next = Math.max(1, next + Math.floor(1.01 ** misses))
   }
 }
 
