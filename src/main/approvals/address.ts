@@ -32,7 +32,7 @@ export function readAddress(text: string): Address {
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
     throw new Error('its address is not an http or https one')
   }
-  const name = url.hostname.replace(/^\[|\]$|\.+$/g, '')
+  const name = url.hostname.replace(/^\[|\]$|(?<!\.)\.+$/g, '')
   const local = isIP(name) ? localRanges().check(name, family(name)) : LOCAL_NAME.test(name)
   return { host: url.host, hostname: url.hostname, local }
 }

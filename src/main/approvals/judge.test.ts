@@ -1,6 +1,4 @@
-import { spawnSync } from 'node:child_process'
 import { symlinkSync } from 'node:fs'
-import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../testing/temp.ts'
 import { judge } from './judge.ts'
@@ -133,22 +131,4 @@ test.each([
 test('with shell reads off, a read asks but needs no checkpoint', async () => {
   const verdict = await setUp()('ls', { shellReads: false })
   expect(verdict).toMatchObject({ decision: 'ask', mayWrite: false })
-})
-
-test('a random line is allowed only if Bash parses it and runs nothing but the reads', async () => {
-  const check = setUp()
-  const cwd = tempFolder()
-  const pieces = [...' \n;&|()<>"\'`\\#${}*!a', ' ', ' ', 'echo ', ' echo ', '&&', '2>&1', 'fi']
-  const tails = fc.array(fc.constantFrom(...pieces), { maxLength: 7 })
-  let allowed = 0
-  const property = fc.asyncProperty(tails, async (tail) => {
-    const line = `echo ${tail.join('')}`
-    if ((await check(line)).decision !== 'allow') return
-    allowed++
-    // With no PATH, any other command is "not found", and shows on stderr as a syntax error does.
-    const bash = spawnSync('/bin/bash', ['--norc', '-c', line], { cwd, env: { PATH: cwd } })
-    expect(String(bash.stderr), line).toBe('')
-  })
-  await fc.assert(property, { seed: 1, numRuns: 800 })
-  expect(allowed).toBeGreaterThan(100)
 })

@@ -1,13 +1,17 @@
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import type { Place } from './facts.ts'
 import { isInstructionFile, TOP_LEVEL_INSTRUCTIONS } from './instruction-files.ts'
-import { isWithin, realPath } from './real-path.ts'
+import { depthOf, isWithin, realPath } from './real-path.ts'
+
+/** In all the paths of one call together: enough for some thousands of files. */
+const MOST_NAMES = 40_000
 
 /** Tells where paths lead, seen from a thread's folders. Make one for each call: links change. */
 export class Places {
   readonly #given: string[]
   readonly #real: string[]
   #linkedInstructions: Promise<string[]> | undefined
+  #names = 0
 
   private constructor(given: string[], real: string[]) {
     this.#given = given
@@ -20,6 +24,8 @@ export class Places {
 
   /** For a path that is only read, so it doesn't matter whether it is guarded. */
   async toRead(path: string): Promise<Place> {
+    this.#names += depthOf(path)
+    if (this.#names > MOST_NAMES) throw new Error('it names too many files')
     const real = await realPath(absolute(path))
     return { path: real, inside: this.#real.some((root) => isWithin(root, real)), guarded: null }
   }

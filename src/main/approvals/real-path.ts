@@ -3,6 +3,8 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { codeOf } from '../../shared/errors.ts'
 
 const MAX_LINKS = 40
+/** Each name of a missing path takes a look-up of its own. */
+export const MAX_DEPTH = 500
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'])
 
 export const isAbsent = (error: unknown): boolean => ABSENT.has(codeOf(error) ?? '')
@@ -17,8 +19,11 @@ export function isWithin(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
 }
 
+export const depthOf = (path: string): number => path.split(sep === '/' ? sep : /[\\/]/).length
+
 /** Where an absolute path leads, even if its end doesn't exist yet or is a dangling link. */
 export async function realPath(path: string, links = { left: MAX_LINKS }): Promise<string> {
+  if (depthOf(path) > MAX_DEPTH) throw new Error(`a path is over ${MAX_DEPTH} folders deep`)
   try {
     return await realpath(path)
   } catch (error) {

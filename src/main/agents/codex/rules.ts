@@ -13,10 +13,13 @@ export interface Rules {
 }
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`
-const COMMENT = new RegExp(`(${STRING})|#.*`, 'g')
+/** Text in three quotes or a comment, which is dropped; or a string, closed or not, which is kept. */
+const COMMENT =
+  /("""|''')(?:[^\\]|\\[^])*?(?:\1|\\?$)|#.*|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)/g
+const MOST_PREFIXES = 1000
 /** Rules are Starlark. Only a call at the top level with plain values is certain to mean what it says. */
 const RULE = new RegExp(String.raw`^prefix_rule\(((?:${STRING}|[\w\s=,[\]])*)\)`, 'gm')
-const TOKEN = new RegExp(String.raw`${STRING}|(\w+)\s*=|,(?=\s*(?:\]|$))`, 'g')
+const TOKEN = new RegExp(String.raw`${STRING}|\b(\w+)\s*=|,(?=\s*(?:\]|$))`, 'g')
 
 const rule = z.object({
   pattern: z.array(z.union([z.string(), z.array(z.string())])).min(1),
@@ -35,27 +38,39 @@ function ruleOf(args: string): z.infer<typeof rule> | undefined {
   }
 }
 
-/** A list inside a pattern stands for any one of its words. */
-const prefixesOf = (pattern: (string | string[])[]): string[][] =>
-  pattern.reduce<string[][]>(
-    (starts, part) => starts.flatMap((start) => [part].flat().map((word) => [...start, word])),
+/** For each word of a command, what it may be. */
+type Pattern = string[][]
+
+/** None for a pattern that stands for too many, so that its commands ask. */
+function prefixesOf(pattern: Pattern): string[][] {
+  const count = pattern.reduce((total, choices) => total * (choices.length || Infinity), 1)
+  if (Math.max(count, pattern.length) > MOST_PREFIXES) return []
+  return pattern.reduce<string[][]>(
+    (starts, choices) => starts.flatMap((start) => choices.map((word) => [...start, word])),
     [[]],
   )
+}
 
 export function parseRules(source: string): Rules {
-  const rules = [...source.replace(COMMENT, '$1').matchAll(RULE)].map(([, args = '']) =>
-    ruleOf(args),
+  const code = source.replace(COMMENT, (_all, long?: string, kept?: string) =>
+    long ? '""' : (kept ?? ''),
   )
-  const decided = (decision: string): string[][] =>
-    rules.flatMap((each) => (each?.decision === decision ? prefixesOf(each.pattern) : []))
+  const rules = [...code.matchAll(RULE)].map(([, args = '']) => ruleOf(args))
+  const decided = (decision: string): Pattern[] =>
+    rules.flatMap((each) =>
+      each?.decision === decision ? [each.pattern.map((part) => [part].flat())] : [],
+    )
   const asked = decided('prompt')
+  const isAsked = (words: string[]): boolean =>
+    asked.some((pattern) =>
+      pattern.every((choices, at) => choices.some((one) => one === words[at])),
+    )
   return {
-    grants: decided('allow').map((words) => ({ type: 'command-prefix', words })),
-    asksAbout: (line) =>
-      asked.length > 0 &&
-      (parseLine(line)?.commands ?? []).some((words) =>
-        asked.some((prefix) => prefix.every((word, index) => word === words[index])),
-      ),
+    grants: decided('allow')
+      .flatMap(prefixesOf)
+      .map((words) => ({ type: 'command-prefix', words })),
+    // A line that doesn't parse may hold any command.
+    asksAbout: (line) => asked.length > 0 && (parseLine(line)?.commands.some(isAsked) ?? true),
   }
 }
 

@@ -4,8 +4,9 @@ import { isPlainProgram, programName, SCRIPT_RUNNERS } from './prefix.ts'
 /** Why only this exact command may be granted, as a sentence; null for an ordinary one. */
 export function dangerOf([program = '', ...args]: string[]): string | null {
   const name = programName(program)
+  const unversioned = name.replace(/(?<![\d.])[\d.]+$|\..+/, '')
   const found =
-    lookUp(forms.PROGRAMS, (each) => each === name || each === name.replace(/[\d.]+$|\..+/, '')) ??
+    lookUp(forms.PROGRAMS, (each) => each === name || each === unversioned) ??
     byArgument(name, args) ??
     (name === 'git' ? byGitSubcommand(args) : bySubcommand(name, args))
   if (!found) return null

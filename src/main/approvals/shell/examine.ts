@@ -12,6 +12,7 @@ import { pathsRead } from './reads.ts'
 
 /** Each `cd` that may fail doubles the folders that the rest of a line may run in. */
 const MOST_FOLDERS = 8
+const MOST_WORDS = 2000
 
 export async function examineCommand(
   command: string,
@@ -30,6 +31,8 @@ export async function examineCommand(
     const parsed = parseLine(command)
     if (!parsed)
       return facts(null, "Belay can't parse this command, so it can't tell what it does.")
+    if (parsed.commands.flat().length > MOST_WORDS)
+      return facts(null, 'This command is too long for Belay to check.')
     const examined = parsed.steps && (await examineSteps(parsed.steps, cwd, places))
     const parts = examined?.map(({ part }) => part) ?? null
     const warnings = examined?.map(({ warning }) => warning) ?? parsed.commands.map(dangerOf)

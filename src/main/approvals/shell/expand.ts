@@ -1,9 +1,10 @@
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { isAbsent, under } from '../real-path.ts'
+import { depthOf, isAbsent, MAX_DEPTH, under } from '../real-path.ts'
 import type { Word } from './parse.ts'
 
 const MOST_MATCHES = 2000
+const MOST_EXPANDED = 10_000
 
 /**
  * The words as the program may get them, erring towards more: a glob gives itself, then every name
@@ -16,11 +17,13 @@ export async function expandWords(words: Word[], cwd: string): Promise<string[] 
     const matches = glob ? await possibleMatches(text, cwd) : []
     if (!matches || matches.some((match) => match.startsWith('-'))) return null
     expanded.push(text, ...matches.filter((match) => match !== text))
+    if (expanded.length > MOST_EXPANDED) return null
   }
   return expanded
 }
 
 async function possibleMatches(pattern: string, cwd: string): Promise<string[] | null> {
+  if (depthOf(pattern) > MAX_DEPTH) return null
   let paths = ['']
   for (const [index, segment] of pattern.split('/').entries()) {
     const next: string[] = []

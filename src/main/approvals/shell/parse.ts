@@ -1,5 +1,5 @@
-import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash'
-import type { Redirection, Statement, Word as ParsedWord } from 'unbash'
+import type { Command, Redirection, Statement, Word as ParsedWord } from 'unbash'
+import { treeOf } from './tree.ts'
 
 /** A word whose value is known before the line runs, up to the home folder and file names. */
 export interface Word {
@@ -27,10 +27,11 @@ export interface ParsedLine {
 /** Characters that a shell and a reader may take differently. */
 const DECEPTIVE = /(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}]/u
 
-/** Null if the line is not valid Bash. */
+/** Null if the line is not valid Bash, or is nested too deeply to tell. */
 export function parseLine(line: string): ParsedLine | null {
-  const script = parse(line)
-  const nodes = descendants(script)
+  const tree = treeOf(line)
+  if (!tree) return null
+  const { script, nodes } = tree
   if (nodes.some((node) => node.type === 'Script' && node.errors?.length)) return null
   const commands = nodes.filter((node) => node.type === 'Command')
   const steps = DECEPTIVE.test(line) ? null : plainSteps(script.commands, line)
@@ -42,12 +43,6 @@ export function parseLine(line: string): ParsedLine | null {
     ),
     substitutes: nodes.some((node) => node !== script && node.type === 'Script'),
   }
-}
-
-function descendants(root: SyntaxNode): SyntaxNode[] {
-  const nodes = [root]
-  for (const node of nodes) forEachChild(node, (child) => nodes.push(child))
-  return nodes
 }
 
 /** The parser is forgiving, and can drop a stray token such as `(` in silence. */
@@ -106,7 +101,8 @@ function knownWord(word: ParsedWord): Word | null {
   }
   const home = /^~(\/|$)/.test(bare)
   // What the parser calls literal, but some shell expands: $=x, =program, ~user, a=~/x, {a,b}, **.
-  if (/\$.|[`'"()\\]|^=.|[=:]~|\{.*(,|\.\.).*\}|\*\*/s.test(bare)) return null
+  if (/\$.|[`'"()\\]|^=.|[=:]~|\*\*/s.test(bare)) return null
+  if (/,|\.\./.test(/^[^{]*\{(.*)\}/s.exec(bare)?.[1] ?? '')) return null
   if (bare.startsWith('~') && !home) return null
   return { value: word.value, home, glob: /[*?[]/.test(bare) }
 }

@@ -5,10 +5,10 @@ export function webAddress(remoteUrl: string): URL | null {
   const scp = SCP_STYLE.exec(remoteUrl)
   const url = URL.parse(scp ? `ssh://${scp[1]}/${scp[2]?.replace(/^\//, '')}` : remoteUrl)
   if (!url?.hostname || url.protocol === 'file:') return null
-  const path = url.pathname.replace(/(\.git)?\/*$/, '')
-  if (/^https?:$/.test(url.protocol)) return new URL(`${url.protocol}//${url.host}${path}`)
+  const path = url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\.git$/, '')
+  if (/^https?:$/.test(url.protocol)) return URL.parse(`${url.protocol}//${url.host}${path}`)
   // An ssh port is not the web's, and nor is the host that offers ssh on port 443.
-  return new URL(`https://${url.hostname.replace(/^(ssh|altssh)\./, '')}${path}`)
+  return URL.parse(`https://${url.hostname.replace(/^(ssh|altssh)\./, '')}${path}`)
 }
 
 /** How GitHub names a branch: with its owner in front, if it is in a fork. */

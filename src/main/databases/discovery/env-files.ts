@@ -66,9 +66,12 @@ export async function readEnvFiles(
       unreadable.push({ label: ENV_FILES[index] ?? '.env', reason })
       continue
     }
-    const text = read.value ?? ''
+    // dotenv reads a run of blank lines again from each of them.
+    const text = (read.value ?? '').replace(/\s{40,}/g, (run) => (/[\r\n]/.test(run) ? '\n' : ' '))
+    const quoted = new Set(text.split("'").slice(1, -1))
     for (const [name, value] of Object.entries(parse(text))) {
-      assignments.set(name, { value, singleQuoted: text.includes(`'${value}'`) })
+      const singleQuoted = value.split("'").every((part) => quoted.has(part))
+      assignments.set(name, { value, singleQuoted })
     }
   }
   return { assignments, unreadable }

@@ -16,7 +16,9 @@ async function prismaSchemaFiles(folder: string): Promise<string[]> {
   const places = ['prisma/schema.prisma', 'schema.prisma', 'prisma/schema']
   for (const config of ['package.json', 'prisma.config.ts']) {
     const text = await readSettingsFile(join(folder, config))
-    const named = /\bschema"?\s*:\s*["']([^"']*prisma[^"'\s]*)["']/.exec(text ?? '')?.[1]
+    const named = /\bschema"?\s*:\s*["']([^"']{0,255}prisma[^"'\s]{0,255})["']/.exec(
+      text ?? '',
+    )?.[1]
     if (named) places.unshift(named)
   }
   const place = places.map((path) => resolve(folder, path)).find((path) => existsSync(path))
@@ -30,7 +32,7 @@ async function prismaSchemaFiles(folder: string): Promise<string[]> {
 async function baseOfFileUrl(folder: string, variable: string): Promise<string> {
   for (const file of await prismaSchemaFiles(folder)) {
     const schema = (await readSettingsFile(file)) ?? ''
-    const used = [...schema.matchAll(/^\s*url\s*=\s*env\(\s*"(\w+)"/gm)]
+    const used = [...schema.matchAll(/^[ \t]*url\s*=\s*env\(\s*"(\w+)"/gm)]
     if (used.some(([, name]) => name === variable)) return dirname(file)
   }
   return folder

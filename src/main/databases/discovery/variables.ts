@@ -38,6 +38,7 @@ export class Variables {
     const assignment = this.#assignments.get(name)
     // In `A=${A:-x}`, the inner A is the shell's.
     if (!assignment || this.#expanding.has(name)) return undefined
+    if (assignment.value.length > MAX_LENGTH) throw new Error(`${name} is too long.`)
     const known = this.#expanded.get(name)
     if (known !== undefined) return known
     this.#expanding.add(name)

@@ -1,5 +1,13 @@
+import { spawnSync } from 'node:child_process'
+import { mkdtempSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fileUses } from './file-uses.ts'
+import { SYNTAX } from '../../approvals/testing/syntax.ts'
+import { bounded, fuzz, fuzzLong, madeOf, stretched } from '../../testing/fuzz.ts'
+import { bytesOf } from '../../testing/repository.ts'
+import { tempFolder, writeFiles } from '../../testing/temp.ts'
+import { fileUses, pathsWritten } from './file-uses.ts'
 
 const short = (path: string) => path.replace(/^\/shop\//, '')
 
@@ -16,6 +24,7 @@ function usesOf(command: string) {
 test.each([
   ['echo a > a.txt', 'write a.txt'],
   ['echo a >> "my notes.md" 2>&1', 'write my notes.md'],
+  ['make >& log; ls >&2 3>&- 4<> both', 'write log, write both'],
   ['make &> log 2> errors', 'write log, write errors'],
   ["cat > a.ts <<'EOF'\nrm b > c\nEOF", 'write a.ts'],
   ['echo "a > b" && grep x < list', ''],
@@ -50,4 +59,48 @@ test.each([
   ['echo "unclosed', ''],
 ])('%s', (command, expected) => {
   expect(usesOf(command)).toBe(expected)
+})
+
+test('any text is read without a crash or a hang, and gives only full paths', async () => {
+  const check = (line: string) =>
+    expect(pathsWritten(fileUses(line, '/shop', '/home/me')).join('\0')).not.toMatch(/^[^/]/)
+  await fuzz(madeOf(SYNTAX, 16), 500, check)
+  await fuzzLong(SYNTAX, 5, check)
+  for (const line of [
+    stretched('', 'f() '),
+    stretched('((', 'a+', '1))'),
+    stretched('', 'cd a;'),
+    stretched('cd ', '$('),
+  ]) {
+    expect(await bounded(() => usesOf(line))).toBe('')
+  }
+})
+
+test('every file that real Bash changes is named', async () => {
+  const root = tempFolder()
+  const name = fc.constantFrom('a', 'new', '"b c"', 'b\\ c', "'sub'/d", './a', 'sub/../a', '~/a')
+  const forms = [
+    ...['echo x > 1', 'echo x >>1 2>2', 'echo x &>1', 'echo x >&1', 'echo x | tee -a 1 2', ': <>1'],
+    ...['cp -f 1 2', 'cp 1 sub', 'mv -- 1 2', 'rm -f 1 2', 'touch 1', 'sed -i -e s/o/0/ 1 2'],
+    ...['(cd sub && : >1)', '{ echo x; } >1', 'echo "$(: >1)"', 'env A=b rm 1', 'cat <<E >1\nx\nE'],
+  ]
+  const step = fc
+    .tuple(fc.constantFrom(...forms), name, name)
+    .map(([form, ...names]) => form.replace(/1|2(?!>)/g, (digit) => names[Number(digit) - 1]))
+  await fuzz(fc.array(step, { minLength: 1, maxLength: 3 }), 25, (steps) => {
+    const cwd = mkdtempSync(join(root, 'run-'))
+    writeFiles(cwd, { a: 'one\n', 'b c': 'two\n', 'sub/d': 'four\n' })
+    const [line, before] = [steps.join('\n'), bytesOf(cwd)]
+    const env = { PATH: process.env.PATH, HOME: cwd }
+    spawnSync('/bin/bash', ['--norc', '-c', line], { cwd, env })
+    const after = bytesOf(cwd)
+    const uses = fileUses(line, cwd, cwd)
+    // Only the disk can tell whether a copy's target is a folder.
+    const inside = uses.flatMap((use) =>
+      use.type === 'copy' ? join(use.to.path, basename(use.from.path)) : [],
+    )
+    const changed = Object.keys({ ...before, ...after }).filter((at) => before[at] !== after[at])
+    const named = [...pathsWritten(uses), ...inside]
+    expect(changed.filter((path) => !named.includes(join(cwd, path)))).toEqual([])
+  })
 })

@@ -1,13 +1,7 @@
 import { isAbsolute, resolve } from 'node:path'
-import {
-  forEachChild,
-  parse,
-  type Command,
-  type SyntaxNode,
-  type Word,
-  type WordPart,
-} from 'unbash'
+import { forEachChild, type Command, type SyntaxNode, type Word, type WordPart } from 'unbash'
 import { programName } from '../../approvals/shell/prefix.ts'
+import { treeOf } from '../../approvals/shell/tree.ts'
 import { PROGRAMS, type Argument, type Operation } from './programs.ts'
 
 /** An absolute path, or a pattern of them. */
@@ -25,10 +19,11 @@ interface Shell {
   uses: FileUse[]
 }
 
-const WRITING_REDIRECTS = new Set(['>', '>>', '>|', '&>', '&>>'])
+const WRITING_REDIRECTS = new Set(['>', '>>', '>|', '&>', '&>>', '<>', '>&'])
 const WRAPPERS = new Set(['sudo', 'env', 'command', 'nohup', 'exec', 'nice'])
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'pwsh', 'powershell'])
 const CHANGE_FOLDER = new Set(['cd', 'pushd', 'set-location'])
+const LONGEST_PATH = 4096
 const UNKNOWN: Argument = { value: null, glob: false }
 
 function argumentOf(word: Word, { home }: Shell): Argument {
@@ -53,7 +48,8 @@ function cmdletArgument(word: Word, shell: Shell): Argument {
 
 function place({ value, glob }: Argument, { cwd }: Shell): Named | null {
   if (!value || value === '-' || (cwd === null && !isAbsolute(value))) return null
-  return { path: resolve(cwd ?? '', value), glob }
+  const path = resolve(cwd ?? '', value)
+  return path.length > LONGEST_PATH ? null : { path, glob }
 }
 
 function note(operation: Operation<Argument>, shell: Shell): void {
@@ -83,7 +79,7 @@ function run({ name, args: given }: Command, shell: Shell): void {
   } else if (program === 'popd') shell.cwd = null
   else if (SHELLS.has(program)) {
     const flag = args.findIndex(({ value }) => /^-(\w*c|command)$/i.test(value ?? ''))
-    if (flag >= 0) visit(parse(words[flag + 1]?.value ?? ''), { ...shell })
+    if (flag >= 0) visitLine(words[flag + 1]?.value ?? '', { ...shell })
   } else for (const operation of PROGRAMS.get(program)?.(args) ?? []) note(operation, shell)
 }
 
@@ -91,7 +87,9 @@ function visit(node: SyntaxNode, shell: Shell): void {
   // A function's body may never run.
   if (node.type === 'Function') return
   if (node.type === 'Redirect' && node.target && WRITING_REDIRECTS.has(node.operator)) {
-    note({ type: 'write', name: argumentOf(node.target, shell) }, shell)
+    const name = argumentOf(node.target, shell)
+    const isDescriptor = node.operator === '>&' && /^\d*-?$/.test(name.value ?? '')
+    if (!isDescriptor) note({ type: 'write', name }, shell)
   }
   // A `cd` in a subshell, a substitution or a pipe's stage ends with it.
   const own = node.type === 'Subshell' || node.type === 'Script' ? { ...shell } : shell
@@ -102,10 +100,15 @@ function visit(node: SyntaxNode, shell: Shell): void {
   if (node.type === 'Command') run(node, shell)
 }
 
+function visitLine(line: string, shell: Shell): void {
+  const tree = treeOf(line)
+  if (tree) visit(tree.script, shell)
+}
+
 /** The files that a command line names to read, write or delete, in order. It runs nothing. */
 export function fileUses(command: string, cwd: string, home: string): FileUse[] {
   const uses: FileUse[] = []
-  visit(parse(command), { cwd, home, uses })
+  visitLine(command, { cwd, home, uses })
   return uses
 }
 

@@ -15,15 +15,15 @@ type Program = (args: Argument[]) => Operation<Argument>[]
 function split(args: Argument[], valued = /^$/): { operands: Argument[]; options: Options } {
   const operands: Argument[] = []
   const options: Options = new Map()
-  const rest = [...args]
-  for (let arg = rest.shift(); arg; arg = rest.shift()) {
+  const rest = args.values()
+  for (const arg of rest) {
     const text = arg.value ?? ''
-    if (text === '--') operands.push(...rest.splice(0))
+    if (text === '--') rest.forEach((operand) => operands.push(operand))
     else if (!/^-./.test(text)) operands.push(arg)
     else if (/^--[\w-]+=/.test(text)) {
       const at = text.indexOf('=')
       options.set(text.slice(0, at), { ...arg, value: text.slice(at + 1) })
-    } else options.set(text, valued.test(text) ? rest.shift() : undefined)
+    } else options.set(text, valued.test(text) ? rest.next().value : undefined)
   }
   return { operands, options }
 }
