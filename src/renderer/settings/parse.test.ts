@@ -1,4 +1,7 @@
+import { join } from 'shlex'
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { fuzz, madeOf } from '../../main/testing/fuzz.ts'
 import { addressProblem, formatPairs, parseCommand, parsePairs } from './parse.ts'
 
 test('a command is split as a shell would, and nothing in it is expanded', () => {
@@ -13,6 +16,21 @@ test('a command is split as a shell would, and nothing in it is expanded', () =>
   expect(() => parseCommand('run "open')).toThrow('A quote is not closed')
   expect(() => parseCommand('A=1 run')).toThrow('Start with the program')
   expect(() => parseCommand('')).toThrow('Enter the command')
+})
+
+test.each([
+  [String.raw`'a\\'"'"'b'`, String.raw`a\\'b`],
+  [String.raw`"a\\\\b""c"`, String.raw`a\\bc`],
+  [String.raw`a\\\\"b"`, String.raw`a\\b`],
+  [String.raw`"\$a\d"\ ''`, String.raw`$a\d `],
+])('the argument %s is unescaped once', (typed, word) => {
+  expect(parseCommand(`run ${typed}`).args).toEqual([word])
+})
+
+test('a command comes back as it was shown', async () => {
+  await fuzz(fc.array(madeOf([...'a \\\\\'"$\n*`é'], 6)), 300, (args) =>
+    expect(parseCommand(join(['run', ...args]))).toEqual({ command: 'run', args }),
+  )
 })
 
 test('variables and headers come back as they were, and a bad line is named', () => {

@@ -1,5 +1,3 @@
-import { split } from 'shlex'
-
 /** What is wrong with one field of a form. */
 export class FieldError extends Error {
   readonly field: string
@@ -15,15 +13,32 @@ export function addressProblem(text: string): string | null {
   return valid ? null : 'Enter an address that starts with http:// or https://.'
 }
 
+/** Blanks, text in single quotes, in double quotes, an escaped character, or plain text. */
+const PIECE = /([ \t\r\n]+)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^ \t\r\n'"\\]+)/gsy
+/** In a Windows path, a backslash escapes nothing. */
+const WINDOWS_PIECE = /([ \t\r\n]+)|'([^']*)'|"([^"]*)"|([^ \t\r\n'"]+)/gy
+
+/** Null if a quote or an escape is left open. shlex's `split` can unescape a word twice. */
+function splitWords(line: string): string[] | null {
+  const isWindows = /^"?[A-Za-z]:\\/.test(line.trim())
+  const words: string[] = []
+  let [read, inWord] = [0, false]
+  for (const match of line.matchAll(isWindows ? WINDOWS_PIECE : PIECE)) {
+    const [piece, blank, single, double, ...rest] = match
+    read += piece.length
+    if (piece === '\\\n') continue
+    const unescaped = isWindows ? double : double?.replace(/\\(["\\$`])|\\\n/g, '$1')
+    const text = single ?? unescaped ?? rest.join('')
+    if (!blank) words.push(inWord ? `${words.pop()}${text}` : text)
+    inWord = !blank
+  }
+  return read === line.length ? words : null
+}
+
 export function parseCommand(line: string): { command: string; args: string[] } {
   const fail = (message: string): FieldError => new FieldError('command', message)
-  let words: string[]
-  try {
-    // In a Windows path, a backslash escapes nothing.
-    words = split(/^"?[A-Za-z]:\\/.test(line.trim()) ? line.replaceAll('\\', '\\\\') : line)
-  } catch {
-    throw fail('A quote is not closed, or the line ends with a backslash.')
-  }
+  const words = splitWords(line)
+  if (!words) throw fail('A quote is not closed, or the line ends with a backslash.')
   const [command, ...args] = words
   if (!command) throw fail('Enter the command that starts it.')
   if (/^\w+=/.test(command)) throw fail('Start with the program. No shell reads this line.')
