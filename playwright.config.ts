@@ -1,10 +1,11 @@
 import { defineConfig } from '@playwright/test'
+import { bringsDisplays } from './e2e/support/display.ts'
 
 export default defineConfig({
   testDir: 'e2e',
   outputDir: `${process.env.E2E_BUILD ?? '.'}/test-results`,
   // Windows on one display take focus from each other.
-  workers: 1,
+  workers: bringsDisplays ? 2 : 1,
   forbidOnly: process.env.CI === 'true',
   // Limits catch hangs only; speed is measured in bench/.
   timeout: 180_000,

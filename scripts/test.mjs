@@ -18,27 +18,11 @@ function unitTests(electron) {
   })
 }
 
-function endToEndTests() {
-  const playwright = [inModules('@playwright', 'test', 'cli.js'), 'test', ...runnerArgs]
-  if (process.platform === 'linux' && !process.env.DISPLAY) {
-    // Without -noreset the server restarts whenever its last window goes, under the next launch.
-    return runOffline([
-      'xvfb-run',
-      '-a',
-      '-s',
-      '-screen 0 1600x1000x24 -noreset',
-      process.execPath,
-      ...playwright,
-    ])
-  }
-  return start(process.execPath, playwright)
-}
-
-/** The compiler makes much short-lived garbage, which a larger young heap collects less often. */
-const CHECK_ENV = { NODE_OPTIONS: '--max-semi-space-size=128', ...process.env }
+const endToEndTests = () =>
+  runOffline([process.execPath, inModules('@playwright', 'test', 'cli.js'), 'test', ...runnerArgs])
 
 /** @param {string} name */
-const script = (name) => start('npm', ['run', '-s', name], { ...NPM_OPTIONS, env: CHECK_ENV })
+const script = (name) => start('npm', ['run', '-s', name], NPM_OPTIONS)
 
 /** @param {() => void} blocking */
 const asStep = async (blocking) => blocking()

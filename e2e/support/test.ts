@@ -1,6 +1,7 @@
 import { test as base, expect } from '@playwright/test'
 import { ScriptedModel } from '../../src/main/testing/scripted-model.ts'
 import { Belay } from './belay.ts'
+import { bringsDisplays, startDisplay } from './display.ts'
 import { Notifications } from './notifications.ts'
 
 export { expect }
@@ -13,7 +14,15 @@ interface Fixtures {
   notifications: Notifications
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { display: void }>({
+  display: [
+    async ({}, use, { parallelIndex }) => {
+      const end = bringsDisplays ? await startDisplay(parallelIndex) : undefined
+      await use()
+      await end?.()
+    },
+    { scope: 'worker', auto: true },
+  ],
   async model({}, use) {
     const model = await ScriptedModel.start()
     await use(model)
