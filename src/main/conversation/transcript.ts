@@ -77,11 +77,11 @@ export class Transcript {
     const item = this.get(id, 'reply', 'reasoning')
     const text = wholeText ?? item.text + (this.#unwritten.get(id)?.text ?? '')
     const timing = item.type === 'reasoning' && { durationMs: Date.now() - item.at }
-    this.#unwritten.delete(id)
     db.transaction(() => {
       this.#save({ ...item, ...timing, text, streaming: false })
       chunks.clear(id)
     })
+    this.#unwritten.delete(id)
   }
 
   /** Rows are still stored after this, but nothing is left to do later. */

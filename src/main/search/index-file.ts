@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { appendFileSync, existsSync, rmSync } from 'node:fs'
 import Database from 'better-sqlite3'
 import { codeOf } from '../../shared/errors.ts'
 import { Db, openReadOnly } from '../store/database.ts'
@@ -58,6 +58,8 @@ function hasTables(index: Db): boolean {
 }
 
 export function openIndex(file: string): Db {
+  // The data folder itself may be open to others.
+  if (!existsSync(file)) appendFileSync(file, '', { mode: 0o600 })
   const connection = new Database(file)
   try {
     const index = new Db(connection)

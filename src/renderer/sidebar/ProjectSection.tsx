@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import type { Project, ThreadSummary } from '../../shared/workspace.ts'
 import { createKept } from '../ui/storage.ts'
+import { FolderLine } from '../workspace/FolderLine.tsx'
 import { ProjectRow } from './ProjectRow.tsx'
 import styles from './Sidebar.module.css'
 import { ThreadRow } from './ThreadRow.tsx'
@@ -28,6 +29,7 @@ export function ProjectSection(props: ThreadsProps & { project: Project }): Reac
         collapsed={collapsed}
         onCollapse={(value) => useCollapsed.setState({ [project.id]: value })}
       />
+      <FolderLine project={project} threads={threads} />
       {!collapsed && (
         <>
           {threads.length === 0 && <p className={styles.nothing}>No threads yet</p>}

@@ -16,6 +16,7 @@ import { useDevice } from '../ui/device.ts'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { Split } from '../ui/Split.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
+import { FolderBar } from '../workspace/FolderBar.tsx'
 import { useWorkspace } from '../workspace/store.ts'
 import { ThreadContext, type OpenThread } from './context.ts'
 import styles from './Thread.module.css'
@@ -82,6 +83,7 @@ function Columns(): ReactElement {
             <Conversation />
           </ErrorBoundary>
         </div>
+        <FolderBar />
         <WorktreeBar />
         {hasFolder && <Composer />}
         {hasFolder && <TerminalPane />}

@@ -209,7 +209,7 @@ export class Engine {
     const folder = realPath(this.#options.folder)
     if (!folder) {
       throw new Error(
-        `The folder ${this.#options.folder} is gone. Create it again to restore into it.`,
+        `The folder ${this.#options.folder} is gone. Create it again to restore into it, or locate it from one of its threads.`,
       )
     }
     refuseHomeFolder(folder, env)
