@@ -32,9 +32,9 @@ export function RestoreNotes({ preview }: { preview: RestorePreview }): ReactEle
           {rest.length > LISTED && `, and ${plural(rest.length - LISTED, 'other')}`}
         </details>
       )}
-      <p>What the files hold now is saved first, so you can undo this.</p>
+      {preview.files.length + databases.length > 0 && (
+        <p>What the files hold now is saved first, so you can undo this.</p>
+      )}
     </div>
   )
 }
-
-export { Warning } from '../ui/Warning.tsx'
