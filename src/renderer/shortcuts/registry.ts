@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react'
 import { COMMANDS, namesIn, type CommandName } from '../../shared/shortcuts.ts'
 import { isKeyFor, worksHere } from './keys.ts'
 
@@ -50,11 +50,15 @@ export function useCommand(
   applies: boolean | Handler['applies'] = true,
 ): void {
   const onRun = useEffectEvent(run)
-  const onAsk = useEffectEvent((focused: Element | null) =>
-    typeof applies === 'function' ? applies(focused) : applies,
-  )
+  // Not an effect event: the palette asks while it renders, and React throws for one that is called then.
+  const latest = useRef(applies)
+  useLayoutEffect(() => void (latest.current = applies))
   useEffect(() => {
-    const handler: Handler = { name, run: (at) => onRun(at), applies: (at) => onAsk(at) }
+    const handler: Handler = {
+      name,
+      run: (at) => onRun(at),
+      applies: (at) => (typeof latest.current === 'function' ? latest.current(at) : latest.current),
+    }
     handlers.add(handler)
     return () => {
       handlers.delete(handler)
