@@ -1,8 +1,6 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { BUILD } from './support/belay.ts'
+import { appWithDatabase, Cli } from './support/cli.ts'
 import { expect, test } from './support/test.ts'
 
 test('the page is walled in, and main checks what it sends', async ({ belay, model }) => {
@@ -43,17 +41,60 @@ test('the page is walled in, and main checks what it sends', async ({ belay, mod
   expect(statSync(belay.data).mode & 0o077).toBe(0)
 })
 
-test('a bad folder argument is named, and a second start opens its folder here', async ({
-  belay,
-}) => {
-  const page = await belay.launch({ folder: join(belay.home, 'missing') })
+test('there is one window, and it comes back as it was left', async ({ belay }) => {
+  let page = await belay.launch({ folder: join(belay.home, 'missing') })
   await expect(page.getByText(/missing can't be opened: there is no such folder/)).toBeVisible()
 
-  mkdirSync(join(belay.home, 'docs site'))
-  const electron = await belay.app.evaluate(() => process.execPath)
-  const args = ['--no-sandbox', join(BUILD, 'main', 'index.js'), 'docs site']
-  const second = spawn(electron, args, { cwd: belay.home, env: belay.env, stdio: 'ignore' })
-  expect(await once(second, 'exit')).toEqual([0, null])
-  await expect(page.getByRole('navigation')).toContainText('docs site')
+  await test.step('a second start opens its folder in the first', async () => {
+    const cli = new Cli(belay)
+    mkdirSync(join(belay.home, 'docs site'))
+    const second = await cli.run(['../docs site'], { cwd: belay.project, env: belay.env })
+    expect(second.status).toBe(0)
+    await expect(page.getByRole('navigation')).toContainText('docs site')
+    await expect(belay.messageBox).toBeVisible()
+  })
+
+  const bounds = { x: 40, y: 60, width: 1500, height: 800 }
+  const paneSizes = async () => {
+    const boxOf = (role: 'navigation' | 'complementary' | 'region', name: string) =>
+      page.getByRole(role, { name, exact: true }).boundingBox()
+    const sidebar = await boxOf('navigation', 'Sidebar')
+    const inspector = await boxOf('complementary', 'Inspector')
+    const terminal = await boxOf('region', 'Terminal')
+    return [sidebar!.width, inspector!.width, terminal!.height].map(Math.round)
+  }
+  await belay.setTheme('dark')
+  await belay.app.evaluate(({ BrowserWindow, Menu }, bounds) => {
+    BrowserWindow.getAllWindows()[0]!.setBounds(bounds)
+    Menu.getApplicationMenu()!.getMenuItemById('zoom-in')!.click()
+  }, bounds)
+  await expect.poll(() => page.evaluate('innerWidth')).toBe(1369)
+  await page.keyboard.press('Control+Backquote')
+  const usual = await paneSizes()
+  const moves = { sidebar: 'ArrowRight', inspector: 'ArrowLeft', terminal: 'ArrowUp' }
+  for (const [pane, key] of Object.entries(moves)) {
+    await page.getByRole('separator', { name: `Resize the ${pane}` }).press(key)
+  }
+  await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  )
+  const sizes = await paneSizes()
+  sizes.forEach((size, index) => expect(size).toBeGreaterThan(usual[index]!))
+  await belay.quit()
+
+  await test.step('the theme is right before there is an engine to ask', async () => {
+    const lock = appWithDatabase(join(belay.data, 'run', 'lock'))
+    await lock.sql('BEGIN EXCLUSIVE')
+    page = await belay.launch({ folder: null })
+    const shown = await belay.app.evaluate(({ BrowserWindow, nativeTheme }) => {
+      const window = BrowserWindow.getAllWindows()[0]!
+      return [nativeTheme.themeSource, window.getBackgroundColor(), window.getBounds()]
+    })
+    lock.close()
+    expect(shown).toEqual(['dark', '#141518', bounds])
+  })
   await expect(belay.messageBox).toBeVisible()
+  expect(await page.evaluate('innerWidth')).toBe(1369)
+  await page.keyboard.press('Control+Backquote')
+  await expect.poll(paneSizes).toEqual(sizes)
 })

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useState, type ReactElement } from 'react'
+import { lazy, Suspense, useEffect, useState, type ReactElement } from 'react'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { useLoad } from '../ui/use-load.ts'
 import { closeOverlay, useOverlay } from './store.ts'
@@ -39,6 +39,17 @@ function OpenPalette(): ReactElement {
 
 function OpenSheet(): ReactElement | null {
   const { value: loaded, error } = useLoad(loadSheet)
+  // While its code loads, Escape is already meant for it, and must not stop a turn.
+  useEffect(() => {
+    if (loaded) return
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (event.key !== 'Escape') return
+      event.preventDefault()
+      closeOverlay()
+    }
+    document.addEventListener('keydown', onKeyDown)
+    return () => document.removeEventListener('keydown', onKeyDown)
+  }, [loaded])
   if (error) throw new Error(error)
   return loaded ? <loaded.ShortcutSheet onClose={closeOverlay} /> : null
 }

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react'
 import { ALL_SHORTCUTS, namesIn, SHORTCUT_GROUPS } from '../../shared/shortcuts.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { isKeyFor, keysFor, worksHere } from './keys.ts'
+import { isKeyFor, spelledKeysFor, worksHere } from './keys.ts'
 import styles from './ShortcutSheet.module.css'
 
 export function ShortcutSheet({ onClose }: { onClose: () => void }): ReactElement {
@@ -35,7 +35,7 @@ export function ShortcutSheet({ onClose }: { onClose: () => void }): ReactElemen
                     <div key={name}>
                       <dt>{ALL_SHORTCUTS[name].title.replace('…', '')}</dt>
                       <dd>
-                        <kbd>{keysFor(name)}</kbd>
+                        <kbd>{spelledKeysFor(name)}</kbd>
                       </dd>
                     </div>
                   ))}

@@ -16,3 +16,7 @@ export const worksHere = (name: ShortcutName): boolean =>
 
 /** A shortcut's keys, as this platform writes them. */
 export const keysFor = (name: ShortcutName): string => labelOf(ALL_SHORTCUTS[name], IS_MAC)
+
+/** The same, where there is room for the word that the key bears. */
+export const spelledKeysFor = (name: ShortcutName): string =>
+  IS_MAC ? keysFor(name) : keysFor(name).replace('↵', 'Enter')
