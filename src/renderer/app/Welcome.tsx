@@ -1,12 +1,13 @@
-import { FolderOpen } from 'lucide-react'
+import { FolderOpen, Inbox } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { tildePath } from '../../shared/format.ts'
-import { SessionsButton } from '../imports/SessionsButton.tsx'
+import { showSessions } from '../imports/actions.ts'
 import { keysFor } from '../shortcuts/keys.ts'
 import { runCommand } from '../shortcuts/registry.ts'
 import { TourButton } from '../tour/TourButton.tsx'
 import { Button } from '../ui/Button.tsx'
 import { attempt } from '../ui/toasts.ts'
+import { ViewTitle } from '../ui/ViewHeader.tsx'
 import { startThread } from '../workspace/actions.ts'
 import { listedProjects } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
@@ -17,7 +18,7 @@ export function Welcome(): ReactElement {
   const home = useWorkspace((workspace) => workspace.home)
   return (
     <div className={styles.welcome}>
-      <h1>Welcome to Belay</h1>
+      <ViewTitle>Welcome to Belay</ViewTitle>
       <p className="dim">
         Put a coding agent to work in a folder. You see what it does, you decide what matters, and
         you can put your files back.
@@ -31,10 +32,14 @@ export function Welcome(): ReactElement {
         >
           Open a folder
         </Button>
+        <p>Work on your own code, with Claude Code, Codex or another agent.</p>
         <TourButton />
+        <p>Two minutes on a sample project. It needs no account or network.</p>
+        <Button icon={Inbox} onClick={showSessions}>
+          Open a past session
+        </Button>
+        <p>See what Claude Code or Codex did in your terminal.</p>
       </div>
-      <small className="dim">The tour takes two minutes, and needs no account or network.</small>
-      <SessionsButton />
 
       {projects.length > 0 && (
         <section aria-label="Projects" className={styles.projects}>

@@ -11,6 +11,7 @@ import { pastedFiles } from './images.ts'
 import { suggestionId, Suggestions, SUGGESTIONS_ID } from './Suggestions.tsx'
 import { useCompletion } from './use-completion.ts'
 import { useRecall } from './use-recall.ts'
+import { useTabPassage } from './use-tab-passage.ts'
 
 interface MessageFieldProps {
   onSend: () => void
@@ -30,6 +31,7 @@ export function MessageField({ onSend, onCycleMode, onImages }: MessageFieldProp
   }
   const completion = useCompletion(text, replace)
   const recalls = useRecall(replace)
+  const passage = useTabPassage()
 
   useEffect(() => {
     if (isTouch()) return
@@ -40,6 +42,7 @@ export function MessageField({ onSend, onCycleMode, onImages }: MessageFieldProp
   }, [])
 
   const takesKey = (event: KeyboardEvent<HTMLTextAreaElement>): boolean => {
+    if (passage.letsThrough(event)) return false
     if (completion.takesKey(event) || recalls(event)) return true
     // A touch keyboard has no Shift+Enter, so there Enter breaks the line.
     if (isTouch()) return false
@@ -50,6 +53,7 @@ export function MessageField({ onSend, onCycleMode, onImages }: MessageFieldProp
     return Boolean(action)
   }
 
+  const prompt = queues ? 'Queue a message' : `Ask ${agentName}`
   const suggesting = completion.trigger !== null
   return (
     <>
@@ -63,7 +67,7 @@ export function MessageField({ onSend, onCycleMode, onImages }: MessageFieldProp
         aria-activedescendant={
           suggesting && completion.active >= 0 ? suggestionId(completion.active) : undefined
         }
-        placeholder={`${queues ? 'Queue a message' : `Ask ${agentName}`}, @ for files, / for commands`}
+        placeholder={isTouch() ? prompt : `${prompt}, @ for files, / for commands`}
         className={styles.field}
         value={text}
         onChange={({ target }) => {
@@ -71,7 +75,12 @@ export function MessageField({ onSend, onCycleMode, onImages }: MessageFieldProp
           completion.follow(target, true)
         }}
         onSelect={({ currentTarget }) => completion.follow(currentTarget, false)}
-        onBlur={completion.close}
+        onBlur={() => {
+          completion.close()
+          passage.end()
+        }}
+        onKeyUp={passage.onKeyUp}
+        onPointerDown={passage.end}
         onKeyDown={(event) => takesKey(event) && event.preventDefault()}
         onPaste={(event) => {
           const files = pastedFiles(event.clipboardData)

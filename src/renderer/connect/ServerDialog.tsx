@@ -45,11 +45,24 @@ export function ServerDialog({ settings, onClose }: ServerDialogProps): ReactEle
     if (isNew && agreedTo !== due) throw new Error('Not saved. Give a certificate, or agree above.')
     await call('remote.configure', { patch, warned: isNew })
   }
+  const below = warning && (
+    <div className={styles.warning}>
+      <p role="alert">{warning}</p>
+      <label>
+        <input
+          type="checkbox"
+          checked={agreedTo === warning}
+          onChange={({ target }) => setAgreedTo(target.checked ? warning : null)}
+        />
+        I trust this network. Listen without TLS.
+      </label>
+    </div>
+  )
   return (
     <FormDialog
       title="Server"
       description="A browser is paired with one address and port. If they change, pair it again."
-      {...{ save, onClose }}
+      {...{ save, below, onClose }}
     >
       <FormField
         name="host"
@@ -71,19 +84,6 @@ export function ServerDialog({ settings, onClose }: ServerDialogProps): ReactEle
         defaultValue={settings.tls?.certificate}
       />
       <FormField name="key" label="Certificate's key" defaultValue={settings.tls?.key} />
-      {warning && (
-        <div className={styles.warning} ref={(box) => box?.scrollIntoView({ block: 'nearest' })}>
-          <p role="alert">{warning}</p>
-          <label>
-            <input
-              type="checkbox"
-              checked={agreedTo === warning}
-              onChange={({ target }) => setAgreedTo(target.checked ? warning : null)}
-            />
-            I trust this network. Listen without TLS.
-          </label>
-        </div>
-      )}
     </FormDialog>
   )
 }

@@ -12,6 +12,7 @@ import { DiffView } from '../diff/DiffView.tsx'
 import { countMatches, findable, type Seek } from '../find/matches.ts'
 import { useSeek } from '../find/store.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
+import { useThread } from '../thread/context.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { captionFor } from './caption.ts'
 import { CommandOutput } from './CommandOutput.tsx'
@@ -146,6 +147,7 @@ function CodeBody({
 export function ActionBody({ detail }: { detail: ActionDetail }): ReactElement {
   const { action, body, result } = detail
   const seek = useSeek(action.id, 'detail')
+  const { folder } = useThread()
   switch (body.type) {
     case 'terminal':
       return <TerminalBody body={body} seek={seek} action={action} />
@@ -178,7 +180,7 @@ export function ActionBody({ detail }: { detail: ActionDetail }): ReactElement {
             seek={seek}
           />
           {result !== null && action.status === 'done' && (
-            <TextSection title="Tool result" text={result} />
+            <TextSection title="Tool result" text={result.replaceAll(`${folder}/`, '')} />
           )}
         </>
       )

@@ -75,10 +75,11 @@ export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElemen
   }
   useCommand('allow', allowIfSeen, isMeant)
 
+  const editLabel = !draft ? 'Edit' : changed ? 'Discard edits' : 'Stop editing'
   const tools = (
     <>
       {reason === null && (
-        <Button variant="quiet" icon={MessageSquareText} onClick={addReason}>
+        <Button variant="quiet" icon={MessageSquareText} title="Add a reason" onClick={addReason}>
           Add a reason
         </Button>
       )}
@@ -86,9 +87,10 @@ export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElemen
         <Button
           variant="quiet"
           icon={draft ? X : Pencil}
+          title={editLabel}
           onClick={draft ? editing.discard : () => attempt(editing.begin())}
         >
-          {!draft ? 'Edit' : changed ? 'Discard edits' : 'Stop editing'}
+          {editLabel}
         </Button>
       )}
     </>

@@ -2,6 +2,7 @@ import { createContext, use, useId, useState, type ReactElement, type ReactNode 
 import { messageOf } from '../../shared/errors.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { Warning } from '../ui/Warning.tsx'
 import fieldStyles from './fields.module.css'
 import { Row } from './fields.tsx'
 import { FieldError } from './parse.ts'
@@ -15,10 +16,12 @@ interface FormDialogProps {
   /** Gets each field's text by name. A `FieldError` is shown at its field. */
   save: (text: (field: string) => string) => Promise<void>
   onClose: () => void
+  /** What must stay in sight while the fields scroll. */
+  below?: ReactNode
   children: ReactNode
 }
 
-export function FormDialog({ save, children, ...dialog }: FormDialogProps): ReactElement {
+export function FormDialog({ save, below, children, ...dialog }: FormDialogProps): ReactElement {
   const id = useId()
   const [busy, setBusy] = useState(false)
   const [error, setError] = useState<unknown>()
@@ -52,12 +55,11 @@ export function FormDialog({ save, children, ...dialog }: FormDialogProps): Reac
         }}
       >
         <Refusal value={error instanceof FieldError ? error : null}>{children}</Refusal>
-        {error !== undefined && !(error instanceof FieldError) && (
-          <p role="alert" className={styles.problem}>
-            {messageOf(error)}
-          </p>
-        )}
       </form>
+      {below}
+      {error !== undefined && !(error instanceof FieldError) && (
+        <Warning failed>{messageOf(error)}</Warning>
+      )}
     </Dialog>
   )
 }

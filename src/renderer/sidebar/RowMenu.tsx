@@ -16,10 +16,15 @@ interface RowMenuProps {
 export function RowMenu({ label, description, items, children }: RowMenuProps): ReactElement {
   const button = useRef<HTMLButtonElement>(null)
   const [place, setPlace] = useState<MenuPlace | null>(null)
+  const [hasFocus, setHasFocus] = useState(false)
   return (
     <>
       <div
         className={styles.withMenu}
+        onFocus={() => setHasFocus(true)}
+        onBlur={({ currentTarget, relatedTarget }) =>
+          setHasFocus(currentTarget.contains(relatedTarget))
+        }
         onContextMenu={(event) => {
           event.preventDefault()
           setPlace({ x: event.clientX, y: event.clientY, opener: button.current })
@@ -32,6 +37,7 @@ export function RowMenu({ label, description, items, children }: RowMenuProps): 
           label={label}
           aria-description={description}
           aria-haspopup="menu"
+          tabIndex={hasFocus ? 0 : -1}
           aria-expanded={place !== null}
           className={styles.menuButton}
           onClick={({ currentTarget: opener }) => {

@@ -1,15 +1,18 @@
-import { Activity, FolderOpen, History, Settings, SquarePen, type LucideIcon } from 'lucide-react'
-import type { KeyboardEvent, ReactElement, ReactNode } from 'react'
-import { SchedulesEntry } from '../automations/SchedulesEntry.tsx'
+import {
+  Activity,
+  CalendarClock,
+  FolderOpen,
+  History,
+  Inbox,
+  Search,
+  Settings,
+  SquarePen,
+} from 'lucide-react'
+import type { KeyboardEvent, ReactElement } from 'react'
 import { useHasUnseenEdits } from '../history/unseen.ts'
-import { SessionsEntry } from '../imports/SessionsEntry.tsx'
-import { SearchEntry } from '../palette/SearchEntry.tsx'
-import { keysFor } from '../shortcuts/keys.ts'
-import { runCommand } from '../shortcuts/registry.ts'
 import { isTextField } from '../ui/fields.ts'
-import { inBrowser } from '../ui/device.ts'
 import { useCurrentProjectId } from '../workspace/current-project.ts'
-import { showView, useNavigation } from '../workspace/navigation.ts'
+import { CommandEntry, ViewEntry } from './Entries.tsx'
 import { ProjectList } from './ProjectList.tsx'
 import styles from './Sidebar.module.css'
 import { WaitingList } from './WaitingList.tsx'
@@ -28,82 +31,33 @@ function moveBetweenRows({ key, target, currentTarget, nativeEvent }: KeyboardEv
 
 export function Sidebar(): ReactElement {
   const projectId = useCurrentProjectId()
-  const shown = useNavigation((navigation) => navigation.view.type)
   return (
     <nav aria-label="Sidebar" className={styles.sidebar} onKeyDown={moveBetweenRows}>
       <div className={styles.entries}>
-        {projectId && (
-          <Entry icon={SquarePen} label="New thread" onClick={() => runCommand('new-thread')}>
-            {/* A browser keeps this key for a new window. */}
-            {!inBrowser && <kbd aria-hidden>{keysFor('new-thread')}</kbd>}
-          </Entry>
-        )}
-        <SearchEntry />
-        <Entry icon={FolderOpen} label="Open a folder" onClick={() => runCommand('open-folder')}>
-          <kbd aria-hidden>{keysFor('open-folder')}</kbd>
-        </Entry>
+        {projectId && <CommandEntry icon={SquarePen} label="New thread" command="new-thread" />}
+        <CommandEntry icon={Search} label="Search" command="search" />
+        <CommandEntry icon={FolderOpen} label="Open a folder" command="open-folder" />
       </div>
       <WaitingList />
       <ProjectList />
       <div className={styles.entries}>
         {projectId && <HistoryEntries projectId={projectId} />}
-        <SessionsEntry />
-        <SchedulesEntry />
-
-        <Entry
-          icon={Settings}
-          label="Settings"
-          current={shown === 'settings'}
-          onClick={() => runCommand('settings')}
-        />
+        <ViewEntry icon={Inbox} label="Past sessions" view={{ type: 'sessions' }} />
+        <ViewEntry icon={CalendarClock} label="Scheduled tasks" view={{ type: 'schedules' }} />
+        <ViewEntry icon={Settings} label="Settings" view={{ type: 'settings' }} />
       </div>
     </nav>
   )
 }
 
 function HistoryEntries({ projectId }: { projectId: string }): ReactElement {
-  const shown = useNavigation((navigation) => navigation.view.type)
   const unseen = useHasUnseenEdits(projectId)
   return (
     <>
-      <Entry
-        icon={Activity}
-        label="Activity"
-        current={shown === 'activity'}
-        onClick={() => showView({ type: 'activity', projectId })}
-      >
+      <ViewEntry icon={Activity} label="Activity" view={{ type: 'activity', projectId }}>
         {unseen && <span role="img" aria-label="Unseen edits" className={styles.dot} />}
-      </Entry>
-      <Entry
-        icon={History}
-        label="Version history"
-        current={shown === 'versions'}
-        onClick={() => showView({ type: 'versions', projectId })}
-      />
+      </ViewEntry>
+      <ViewEntry icon={History} label="Version history" view={{ type: 'versions', projectId }} />
     </>
-  )
-}
-
-interface EntryProps {
-  icon: LucideIcon
-  label: string
-  current?: boolean
-  onClick: () => void
-  children?: ReactNode
-}
-
-function Entry({ icon: Icon, label, current, onClick, children }: EntryProps): ReactElement {
-  return (
-    <button
-      type="button"
-      data-row
-      aria-current={current ? 'page' : undefined}
-      className={styles.entry}
-      onClick={onClick}
-    >
-      <Icon aria-hidden />
-      <span className={`truncate ${styles.grow}`}>{label}</span>
-      {children}
-    </button>
   )
 }

@@ -94,7 +94,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, current, now }: Threa
       <MenuSeparator />
       <MenuItem
         icon={Trash2}
-        label="Delete"
+        label="Delete…"
         danger
         onSelect={() => showOverlay({ type: 'delete', threadId })}
       />
@@ -108,6 +108,8 @@ export const ThreadRow = memo(function ThreadRow({ thread, current, now }: Threa
           type="button"
           data-row
           data-unread={thread.unread}
+          // Tab passes through the open thread only. The arrow keys reach the others.
+          tabIndex={current ? 0 : -1}
           aria-current={current ? 'page' : undefined}
           title={startedBy ? `${title}\nStarted by ${describeStarter(startedBy)}` : title}
           className={styles.row}
