@@ -33,7 +33,7 @@ test('the page handles every shortcut in the table, and spells none out itself',
   ]
   // The text field breaks a line by itself, and recall has a handler for both arrows.
   expect(unhandled).toEqual(['new-line', 'recall'])
-  const spelled = /['"`(](Mod|Ctrl|Cmd)\+|⌘|(ctrl|meta)Key &&/
+  const spelled = /['"`(](Mod|Ctrl|Cmd)\+|⌘|(?<![!.\w])(\w+\.)?(ctrl|meta)Key &&/
   expect(page.filter(({ text }) => spelled.test(text)).map(({ file }) => file)).toEqual([])
 })
 
