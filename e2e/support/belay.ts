@@ -92,6 +92,10 @@ export class Belay {
   async quit() {
     if (!this.#running) return
     this.#running = false
+    // On a Mac any quit asks about running turns, unless the system is shutting down.
+    if (process.platform === 'darwin') {
+      await this.app.evaluate(({ powerMonitor }) => void powerMonitor.emit('shutdown'))
+    }
     await this.app.close()
   }
 
@@ -152,7 +156,8 @@ export class Belay {
 
   async setTheme(theme: 'light' | 'dark') {
     await this.call('settings.update', { patch: { theme } })
-    await this.page.waitForFunction(`matchMedia('(prefers-color-scheme: ${theme})').matches`)
+    const matches = `matchMedia('(prefers-color-scheme: ${theme})').matches`
+    await expect.poll(() => this.page.evaluate(matches)).toBe(true)
   }
 
   async resize(width: number, height: number) {
@@ -160,7 +165,7 @@ export class Belay {
       ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setContentSize(...size),
       [width, height] as [number, number],
     )
-    await this.page.waitForFunction(`innerWidth === ${width}`)
+    await expect.poll(() => this.page.evaluate('innerWidth')).toBe(width)
   }
 
   async dispose() {
