@@ -1,11 +1,16 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { checkContents, Package, run } from './support/package.ts'
 import { expect, test, writeFiles } from './support/test.ts'
 
-test('a newcomer takes the whole tour, with no key, no git and no node', async ({
+test('a newcomer takes the whole tour in the packaged app, with no key, no git and no node', async ({
   belay,
   model,
 }, info) => {
+  test.slow()
+  const app = await test.step('package', () => Package.make(join(belay.root, 'my apps')))
+  await test.step('it holds what runs, and nothing else', () => checkContents(app))
+
   // A login shell would put the system's folders back on PATH.
   const bare = {
     ANTHROPIC_API_KEY: '',
@@ -14,7 +19,8 @@ test('a newcomer takes the whole tour, with no key, no git and no node', async (
     SHELL: '/bin/sh',
   }
   writeFiles(belay.home, { '.profile': `PATH='${bare.PATH}'\n` })
-  const page = await belay.launch({ folder: null, env: bare })
+  await app.allowInspector()
+  const page = await belay.launch({ folder: null, env: bare, packaged: app.launcher })
   const sample = (file: string) => join(belay.data, 'tour', 'corner-shop', file)
   const read = (file: string) => readFileSync(sample(file), 'utf8')
   const guide = page.getByRole('region', { name: 'Tour' })
@@ -33,7 +39,9 @@ test('a newcomer takes the whole tour, with no key, no git and no node', async (
   }
 
   await expect(page.getByRole('main').getByRole('button', { name: 'Open a folder' })).toBeVisible()
-  expect((await belay.call('doctor.programs')).git.path).toBeNull()
+  const programs = await belay.call('doctor.programs')
+  expect(programs.git.path).toBeNull()
+  expect(programs.agents).toContainEqual(expect.objectContaining({ id: 'claude', absent: true }))
   await picture('0-welcome')
   await press('Take the tour')
   await expect(guide).toContainText('The model is scripted')
@@ -79,6 +87,15 @@ test('a newcomer takes the whole tour, with no key, no git and no node', async (
   await ticked(6)
   expect([read('src/csv.js'), read('AGENTS.md')]).toEqual([source, rules])
   expect(existsSync(sample('test/quoting.test.js'))).toBe(false)
+  const link = join(belay.root, 'belay')
+  symlinkSync(app.launcher, link)
+  const listed = await run(link, ['checkpoint', 'list', '--json'], {
+    cwd: sample('src'),
+    env: { ...belay.env, ...bare },
+  })
+  expect(JSON.parse(listed.stdout).checkpoints).toContainEqual(
+    expect.objectContaining({ kind: 'safety' }),
+  )
   await picture('8-end')
   if (process.env.PICTURES) {
     await belay.resize(960, 640)

@@ -22,7 +22,7 @@ await main(() => {
   if (installsOwnDependencies()) return
   if (!existsSync(inModules('electron-vite'))) {
     // The outer npm's own flags arrive in the environment.
-    const here = ['--global=false', '--dry-run=false', '--prefix', '.']
+    const here = ['--global=false', '--dry-run=false', '--json=false', '--prefix', '.']
     const flags = [...here, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']
     run('npm', ['ci', ...flags], { ...NPM_OPTIONS, ...TO_STDERR })
   }

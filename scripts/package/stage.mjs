@@ -9,8 +9,8 @@ import { inModules, root, StepError } from '../lib/run.mjs'
 const NATIVE = ['better-sqlite3', 'node-pty']
 /** It imports only Node's own modules. Tracing it is slow, and could find Claude Code. */
 const AGENT_SDK = '@anthropic-ai/claude-agent-sdk'
-/** `ws` does without these. */
-const OPTIONAL = /"(bufferutil|utf-8-validate)"/
+/** `ws` does without these two, and what fails as a script is then parsed as a module. */
+const HARMLESS = /"(bufferutil|utf-8-validate)"|^Failed to parse .* as script:/
 
 /**
  * @param {string} folder
@@ -49,7 +49,7 @@ async function tracedFiles(main) {
   })
   const problems = [...warnings]
     .map(({ message }) => message)
-    .filter((text) => !OPTIONAL.test(text))
+    .filter((text) => !HARMLESS.test(text))
   if (problems.length > 0) throw new StepError(problems.join('\n'))
   return [...fileList]
     .filter((file) => file.startsWith('node_modules'))
