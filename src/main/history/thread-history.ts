@@ -123,7 +123,8 @@ export function threadHistory(services: Services, upkeep: Upkeep): ThreadHistory
         }),
 
     beforeAction: async (start, signal) =>
-      isOff(start.projectId)
+      // With no checkpoint to fail, nothing else would keep a write from making the folder anew.
+      isOff(start.projectId) && hasFolder(services, start.projectId)
         ? SWITCHED_OFF
         : marked(
             start.projectId,

@@ -18,6 +18,16 @@ function databasesIn({ store }: Services, projectId: string, folder: string): Da
     .filter(({ database }) => database.file !== null && isInside(folder, database.file))
 }
 
+/** An action or a restore may have changed the folder since its latest checkpoint. */
+function lastSeen({ checkpoints, spans }: Services, projectId: string): string {
+  const latest = checkpoints.latest(projectId)
+  if (!latest) throw new Error('There is no checkpoint of this folder to bring it back from.')
+  const later = spans.since(projectId, latest.position).at(-1)
+  if (!later) return latest.id
+  const about = { projectId, kind: 'automatic', label: 'Before the folder went' } as const
+  return checkpoints.add({ id: later.after, head: latest.head }, about)
+}
+
 async function restoreFiles({ handlers }: History, checkpointId: string): Promise<number> {
   const preview = await handlers['restore.preview']({ target: { checkpointId } })
   if (preview.files.length === 0) return 0
@@ -41,8 +51,7 @@ export async function recreate(
   const { folder, worktree } = services.store.projects.get(projectId)
   if (worktree) throw new Error('That is a worktree. Bring it back from one of its threads.')
   if (isThere(folder)) throw new Error(`${folder} is still there.`)
-  const checkpoint = services.checkpoints.latest(projectId)
-  if (!checkpoint) throw new Error('There is no checkpoint of this folder to bring it back from.')
+  const checkpointId = lastSeen(services, projectId)
   const databases = databasesIn(services, projectId, folder)
   try {
     mkdirSync(folder, { recursive: true })
@@ -50,14 +59,14 @@ export async function recreate(
     throw new Error(`${folder} can't be made again: ${messageOf(cause)}`, { cause })
   }
   try {
-    const files = await restoreFiles(history, checkpoint.id)
+    const files = await restoreFiles(history, checkpointId)
     const problems: string[] = []
     for (const snapshot of databases) {
       await services.databases
         .restore(projectId, snapshot)
         .catch((error: unknown) => problems.push(messageOf(error)))
     }
-    return { files, at: checkpoint.at, problems }
+    return { files, problems }
   } catch (error) {
     // An empty folder would be taken for one whose files were all deleted.
     if (isThere(folder) && readdirSync(folder).length === 0) rmdirSync(folder)

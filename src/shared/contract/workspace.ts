@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { agentInfo } from '../agents.ts'
 import { projectSettings, settings } from '../settings.ts'
-import { agentInstall, id, project, threadSummary, time } from '../workspace.ts'
+import { agentInstall, id, project, threadSummary } from '../workspace.ts'
 import { call } from './define.ts'
 
 /** For a project whose folder is missing or read-only. */
@@ -16,10 +16,10 @@ export const folderCalls = {
       z.object({ outcome: z.literal('doubtful'), folder: z.string(), doubts: z.array(z.string()) }),
     ]),
   ),
-  /** Makes a deleted folder again from its last checkpoint, whose time is `at`. */
+  /** Makes a deleted folder again from its last checkpoint. */
   'projects.recreate': call(
     { projectId: id },
-    z.object({ files: z.number(), at: time, problems: z.array(z.string()) }),
+    z.object({ files: z.number(), problems: z.array(z.string()) }),
   ),
 }
 

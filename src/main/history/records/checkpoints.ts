@@ -33,7 +33,7 @@ export class CheckpointRecords {
   }
 
   /** Call in the same tick as the snapshot was taken, so that its place among the spans is right. */
-  add(snapshot: Snapshot, about: NewCheckpoint): string {
+  add(snapshot: Pick<Snapshot, 'id' | 'head'>, about: NewCheckpoint): string {
     const id = randomBytes(6).toString('hex')
     this.#db.run(
       `INSERT INTO checkpoints

@@ -1,0 +1,43 @@
+import { renameSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test, writeFiles } from './support/test.ts'
+
+test('a folder that has moved is located, and one that was deleted is brought back', async ({
+  belay,
+}) => {
+  const page = await belay.open({ 'price.js': '2', 'cart.js': '' })
+  const { projectId } = await belay.thread()
+  await belay.call('checkpoints.save', { projectId })
+  const card = page.getByRole('region', { name: 'Folder', exact: true })
+  const inSidebar = page.getByRole('button', { name: 'Folder is gone' })
+  const press = (name: string) => card.getByRole('button', { name }).click()
+  const willPick = (folder: string) =>
+    belay.app.evaluate(({ dialog }, folder) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
+    }, folder)
+
+  const [moved, blog] = [join(belay.home, 'store'), join(belay.home, 'blog')]
+  writeFiles(blog, { 'post.md': '' })
+  renameSync(belay.project, moved)
+  await belay.messageBox.fill('Halve the price')
+  await belay.messageBox.press('Enter')
+  await expect(card).toContainText(/The folder .*shop is gone/)
+  await expect(inSidebar).toBeVisible()
+  await expect(belay.messageBox).toHaveValue('Halve the price')
+
+  await willPick(blog)
+  await press('Locate…')
+  await expect(card).toContainText('It looks like another project')
+  await willPick(moved)
+  await press('Choose another…')
+  await expect(page.getByRole('region', { name: 'store', exact: true })).toBeVisible()
+  await expect(card.or(inSidebar)).toHaveCount(0)
+  await expect(belay.messageBox).toHaveValue('Halve the price')
+
+  renameSync(moved, join(belay.root, 'deleted'))
+  await page.evaluate("dispatchEvent(new Event('focus'))")
+  await press('Bring it back')
+  await expect(page.getByText('Brought back 2 files.').first()).toBeVisible()
+  await expect(card.or(inSidebar)).toHaveCount(0)
+  expect(belay.read('../store/price.js')).toBe('2')
+})
