@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ClaudeLog, CodexLog } from '../src/main/importers/testing/logs.ts'
 import type { Belay } from './support/belay.ts'
@@ -65,8 +65,22 @@ test('lists, opens and follows past sessions, and imports what is dropped', asyn
   const loose = new ClaudeLog({ cwd: belay.project }).user('Dropped on the box').say('Caught.')
   await drop(belay, [loose.write(join(belay.root, 'loose.jsonl'))], belay.messageBox)
   await expect(conversation.getByText('Caught.')).toBeVisible()
+  writeFileSync(join(belay.home, '.codex/history.jsonl'), '{"text":"Count the posts"}\n')
   await drop(belay, [join(belay.home, '.codex')], page.getByRole('navigation'))
   await expect(conversation.getByText('Twelve.')).toBeVisible()
+  await expect(page.getByText('part of no session: history.jsonl.').first()).toBeVisible()
+
+  // What waits for a long import's end comes when it ends.
+  const long = new ClaudeLog()
+  for (let turn = 0; turn < 1500; turn++) long.user(`Turn ${turn}`).run('ls', 'x'.repeat(4000))
+  long.call('w', 'Write', { file_path: `${long.cwd}/last.txt`, content: 'Last\n' })
+  long.result('w', 'File created').write(join(belay.home, `.claude/projects/a/${long.id}.jsonl`))
+  await page.getByRole('button', { name: 'Past sessions' }).click()
+  await sessions.getByRole('button', { name: /^Turn 0/ }).click()
+  await expect(page.getByRole('button', { name: /What this session changed/ })).toContainText(
+    '1 file',
+  )
+  await expect(page.getByRole('toolbar', { name: 'Timeline' })).toBeVisible()
   await drop(belay, [belay.path('notes.txt')])
   await expect(page.getByText('is not a Claude Code or Codex transcript').first()).toBeVisible()
 })

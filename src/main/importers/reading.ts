@@ -70,7 +70,7 @@ class Pass {
     while (budget > 0) {
       const top = this.#stack.at(-1)
       if (!top) {
-        this.builder.drafts.beginRecord(`${this.#spec.prefix}end`)
+        this.builder.drafts.beginRecord(() => `${this.#spec.prefix}end`)
         this.builder.drafts.replaying = false
         this.reader.atEnd()
         if (this.#openNewSources()) continue
@@ -153,7 +153,7 @@ class Pass {
     open.sinceLatest = time > open.latest ? 0 : open.sinceLatest + 1
     open.latest = Math.max(open.latest, time)
     // Named by time, ids survive a rewrite, and rise, which keeps the indexes' writes together.
-    drafts.beginRecord(`${open.idPrefix}-${open.latest.toString(36)}-${open.sinceLatest}`)
+    drafts.beginRecord(() => `${open.idPrefix}-${open.latest.toString(36)}-${open.sinceLatest}`)
     drafts.at = open.at || this.#spec.log.updatedAt
     drafts.replaying = isStored || open.at <= (cursor.storedUntil ?? -1)
     if (!source.take(record)) this.#unknown++

@@ -1,7 +1,9 @@
 // Tool inputs come from the model and results from any version of an agent, so no shape is assumed.
 
 export function field(value: unknown, name: string): unknown {
-  return typeof value === 'object' && value !== null ? Reflect.get(value, name) : undefined
+  return typeof value === 'object' && value !== null
+    ? (value as Record<string, unknown>)[name]
+    : undefined
 }
 
 export function text(value: unknown, name: string): string {
@@ -34,8 +36,10 @@ export function contentText(content: unknown): string {
 }
 
 /** The first of these fields, named between spaces, that holds some text. */
-export const firstText = (value: unknown, names: string): string =>
-  names
-    .split(' ')
-    .map((name) => text(value, name))
-    .find(Boolean) ?? ''
+export function firstText(value: unknown, names: string): string {
+  for (const name of names.split(' ')) {
+    const found = text(value, name)
+    if (found) return found
+  }
+  return ''
+}

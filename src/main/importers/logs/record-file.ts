@@ -16,7 +16,10 @@ const DEEPEST = 200
 
 function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner))
+  if (levels === 0) return true
+  if (Array.isArray(value)) return value.some((inner) => isDeeperThan(levels - 1, inner))
+  for (const key in value) if (isDeeperThan(levels - 1, (value as LogRecord)[key])) return true
+  return false
 }
 
 export function parseRecord(line: string): LogRecord | null {

@@ -38,7 +38,7 @@ export class Drafts {
   readonly #packer = new RowPacker()
   /** Not a Set, whose discarded tables would keep every draft until a full garbage collection. */
   readonly #due: Draft[] = []
-  #record = ''
+  #record = (): string => ''
   #given = 0
 
   beginBatch(space: ArrayBuffer): void {
@@ -46,7 +46,7 @@ export class Drafts {
   }
 
   /** Its items' ids follow from this name, so that reading it again gives the same ones. */
-  beginRecord(name: string): void {
+  beginRecord(name: () => string): void {
     // Rows keep their order, and one that is still running will most likely change in this batch.
     while (this.#due[0] && !isUnfinished(this.#due[0].item)) this.#packFirst()
     this.#record = name
@@ -54,7 +54,7 @@ export class Drafts {
   }
 
   base(turnId: string | null, parentId: string | null = null): Base {
-    const id = `${this.#record}-${this.#given++}`
+    const id = `${this.#record()}-${this.#given++}`
     return { id, parentId, turnId, at: this.at, position: 0 }
   }
 
