@@ -32,6 +32,9 @@ test('counts and shows every match, wherever it is', async ({ belay, model }) =>
       'echo needle in a row\necho needle in a script',
       `${filler(9000)}nee\x1b[1mdle\x1b[0m in colour\n${filler(9000)}`,
     ),
+    row.command(`echo ${'x'.repeat(500)}\tneedle past the row's end\nneedle below it`, '', {
+      object: `echo ${'x'.repeat(394)}…`,
+    }),
     ...times(200, (index) => row.reply(`Later reply ${index}`)),
     row.reply(`${filler(80)}halfway down\n${filler(80)}`),
   ])
@@ -55,9 +58,9 @@ test('counts and shows every match, wherever it is', async ({ belay, model }) =>
     await page.keyboard.type('(needle')
     await expect(count).toHaveText('No matches')
     await field.fill('needle')
-    await expect(count).toHaveText('1 of 13')
+    await expect(count).toHaveText('1 of 15')
     reply.write('Then a needle while streaming')
-    await expect(count).toHaveText('1 of 14')
+    await expect(count).toHaveText('1 of 16')
   })
 
   await test.step('Enter shows each in turn, and Shift+Enter goes back', async () => {
@@ -75,16 +78,18 @@ test('counts and shows every match, wherever it is', async ({ belay, model }) =>
       'needle in a row',
       'needle in a script',
       'needle in colour',
+      "needle past the row's end",
+      'needle below it',
       'needle while streaming',
     ]
     for (const [index, match] of matches.entries()) {
-      await expect(count).toHaveText(`${index + 1} of 14`)
+      await expect(count).toHaveText(`${index + 1} of 16`)
       await expect.poll(() => shownMatch(page), { intervals: [50] }).toBe(match)
       await field.press('Enter')
     }
-    await expect(count).toHaveText('1 of 14')
+    await expect(count).toHaveText('1 of 16')
     await field.press('Shift+Enter')
-    await expect(count).toHaveText('14 of 14')
+    await expect(count).toHaveText('16 of 16')
     await expect.poll(() => shownMatch(page)).toBe(matches.at(-1))
   })
 

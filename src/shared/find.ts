@@ -34,6 +34,10 @@ export function rowText(item: Item): string {
 
 export const diffText = ({ hunks }: FileDiff): string => hunks.replace(/^(@@.*|\\.*|.)/gm, '')
 
+/** If so, find counts that line in the action's row. If not, it searches the whole command too. */
+export const rowHoldsFirstLine = (rowText: string, command: string): boolean =>
+  rowText.includes(command.split('\n', 1)[0]?.trim() ?? '')
+
 /** The text that find searches in an action's inspector, in the order in which it is drawn. */
 export function detailText({
   body,
@@ -42,7 +46,7 @@ export function detailText({
 }: Pick<ActionDetail, 'body' | 'call' | 'result'>): string {
   switch (body.type) {
     case 'terminal':
-      // A command of one line is all in its row, and would count twice.
+      // The first line is usually all in the row, and would count twice.
       return body.command.split('\n').slice(1).join('\n')
     case 'read':
       return body.text

@@ -49,8 +49,12 @@ export function createConversation(
         reader.call('step', threadId, query, from, by),
       async 'find.prepare'({ threadId }) {
         const own = (preparing = {})
-        let from: number | null = 0
-        while (from !== null && preparing === own) from = await reader.call('copy', threadId, from)
+        for (const kind of ['text', 'words'] as const) {
+          let from: number | null = 0
+          while (from !== null && preparing === own) {
+            from = await reader.call('copy', threadId, kind, from)
+          }
+        }
       },
 
       'actions.timeline': ({ threadId, segments }) => reader.call('timeline', threadId, segments),

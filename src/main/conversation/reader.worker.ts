@@ -4,14 +4,14 @@ import { messageOf } from '../../shared/errors.ts'
 import type { FindPoint } from '../../shared/find.ts'
 import { openReadOnly } from '../store/database.ts'
 import { serve } from '../workers/serve.ts'
-import { Copies } from './find/copies.ts'
+import { Copies, type Kind } from './find/copies.ts'
 import { Finder } from './find/finder.ts'
 import { locateInOutput } from './find/in-output.ts'
 import { stretchesOf } from './find/stretches.ts'
 import { Timelines } from './timeline.ts'
 
 /** Copying gives way this often, so that a question need not wait for all of it. */
-const STEP_MS = 10
+const STEP_MS = 20
 
 const db = openReadOnly(workerData as string)
 const timelines = new Timelines(db)
@@ -35,14 +35,14 @@ const api = {
   step: (threadId: string, query: string, point: FindPoint | undefined, by: 1 | -1) =>
     finding(threadId, query, (found) => found.step(point, by)),
   /** Brings a thread's copy up to date, from one stretch on. Gives where to go on, or null at the end. */
-  copy: (threadId: string, from: number): number | null =>
+  copy: (threadId: string, kind: Kind, from: number): number | null =>
     db.transaction(() => {
       const stretches = stretchesOf(db, threadId).slice(from)
       const until = performance.now() + STEP_MS
       copies.failure = undefined
       for (const stretch of stretches) {
         if (stretch.index > from && performance.now() > until) return stretch.index
-        copies.ensure(stretch)
+        copies.ensure(stretch, kind)
         if (copies.failure) {
           throw new Error(
             `Find will be slow, as it can't keep a copy: ${messageOf(copies.failure)}`,

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { findPattern } from '../../shared/find.ts'
+import { firstLine } from '../../shared/format.ts'
 import { openStore } from '../store/index.ts'
 import { TestEngine } from '../testing/engine.ts'
 import { tool } from '../testing/scripted-model.ts'
@@ -43,6 +44,20 @@ const whole = (app: TestEngine, name: any, input: object) =>
 
 const found = async (app: TestEngine, query: string) =>
   (await whole(app, 'search.query', { query })).threads.flatMap(({ hits }: any) => hits.map(marked))
+
+test("finds what a command's row leaves out of its first line", () => {
+  const { add, catchUp, find } = databases()
+  const command = `echo ${'x'.repeat(500)} farOut`
+  add([
+    ran(command, '', { object: firstLine(command, 400) }),
+    ran('make behindLabel', '', { object: 'Build it' }),
+    ran('echo onlyOnce'),
+  ])
+  catchUp()
+  expect(find('farOut')).toEqual([expect.stringContaining('«farOut»')])
+  expect(find('behindLabel')).toEqual(['make «behindLabel»'])
+  expect(find('onlyOnce')).toEqual(['echo «onlyOnce»'])
+})
 
 test('finds parts of words, any script and short queries, wherever they are', () => {
   const { add, catchUp, find, search } = databases()

@@ -1,27 +1,26 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Item } from '../../shared/items.ts'
 import { INDEXED } from '../../shared/search-limits.ts'
+import { DETAIL_COLUMNS, searchedDetail, type DetailRow } from '../conversation/find/detail-text.ts'
 import { ChunkStore } from '../store/chunks.ts'
 import type { Db } from '../store/database.ts'
 import { endsOfChunks, endsOfText, type Ends } from '../store/ends.ts'
 import { ItemStore } from '../store/items.ts'
 import { writtenPaths } from './written-paths.ts'
 
-export interface SourceRow {
+export interface SourceRow extends DetailRow {
   seq: number
   id: string
   threadId: string
   folder: string
   unfinished: number
   stamp: string
-  rowText: string
-  detailText: string | null
   data: string
 }
 
 const ROWS = `
 SELECT seq, items.id, thread_id AS threadId, folder, unfinished, items.data,
-  row_text AS rowText, detail_text AS detailText,
+  ${DETAIL_COLUMNS},
   concat_ws(' ', items.data ->> 'status', octet_length(row_text), octet_length(detail_text),
     octet_length(body), (SELECT max(stop) FROM chunks WHERE chunks.item_id = items.id)) AS stamp
 FROM items CROSS JOIN threads ON threads.id = thread_id CROSS JOIN projects ON projects.id = project_id
@@ -61,7 +60,7 @@ export class Source {
     }
     const texts = [
       joined(endsOfText(row.rowText, INDEXED.action)),
-      joined(endsOfText(row.detailText ?? '', INDEXED.action)),
+      joined(endsOfText(searchedDetail(row), INDEXED.action)),
       stripVTControlCharacters(joined(endsOfChunks(this.#chunks, row.id, INDEXED.action))),
     ]
     if (row.detailText === null) return { texts, writes: [] }

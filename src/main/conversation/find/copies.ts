@@ -5,9 +5,10 @@ import { codeOf } from '../../../shared/errors.ts'
 import type { Db } from '../../store/database.ts'
 import { fold } from './fold.ts'
 import { textsOf, type Place, type Stretch } from './stretches.ts'
+import { listWords } from './words.ts'
 
 /** Raise it when the layout, or what find searches, changes. Folding follows V8's Unicode tables. */
-const FORMAT = `1 ${process.versions.v8}`
+const FORMAT = `2 ${process.versions.v8}`
 const THREADS_KEPT = 12
 /** Ends each text. UTF-8 never holds this byte, so no match can span two. */
 const END = Buffer.from([0xff])
@@ -20,10 +21,22 @@ export interface Copy {
   places: () => (Place & { end: number })[]
 }
 
-/** A file's first line. The text follows, and then the places as JSON. */
+/** A stretch has a file of its text and places, and later one of its words. */
+export type Kind = 'text' | 'words'
+
+/** A file's first line. The text follows, and then any places as JSON. */
 const headOf = ({ stamp }: Stretch): string => `${FORMAT} ${stamp}\n`
 /** After the head: the text's length, and a checksum of all that follows. */
 const SIZES = 8
+
+function parse(stretch: Stretch, bytes: Buffer): Copy {
+  const start = headOf(stretch).length + SIZES
+  const end = start + bytes.readUInt32LE(start - SIZES)
+  return {
+    text: bytes.toString('latin1', start, end),
+    places: () => JSON.parse(bytes.toString('utf8', end)) as ReturnType<Copy['places']>,
+  }
+}
 
 /**
  * The folded text of threads, a file for each stretch. Reading one takes a fraction of the time that
@@ -43,17 +56,19 @@ export class Copies {
   }
 
   read(stretch: Stretch): Copy {
-    const bytes = this.#stored(stretch) ?? this.#make(stretch)
-    const start = headOf(stretch).length + SIZES
-    const end = start + bytes.readUInt32LE(start - SIZES)
-    return {
-      text: bytes.toString('latin1', start, end),
-      places: () => JSON.parse(bytes.toString('utf8', end)) as ReturnType<Copy['places']>,
-    }
+    return parse(stretch, this.#stored(stretch, 'text') ?? this.#make(stretch))
   }
 
-  ensure(stretch: Stretch): void {
-    if (!this.#stored(stretch, 'head')) this.#make(stretch)
+  /** Its `listWords`, if that is at hand. Making it takes far longer than one search saves. */
+  words(stretch: Stretch): string | undefined {
+    const bytes = this.#stored(stretch, 'words')
+    return bytes ? parse(stretch, bytes).text : undefined
+  }
+
+  ensure(stretch: Stretch, kind: Kind): void {
+    if (this.#stored(stretch, kind, 'head')) return
+    if (kind === 'text') this.#make(stretch)
+    else this.#keep(stretch, kind, [Buffer.from(listWords(this.read(stretch).text), 'latin1')])
   }
 
   /** Deletes the copies of deleted threads, and of all but the latest used. */
@@ -69,15 +84,15 @@ export class Copies {
     for (const id of all) if (!kept.includes(id)) fs.rmSync(path(id), { recursive: true })
   }
 
-  #pathOf({ threadId, index }: Stretch): string {
-    return join(this.#folder, threadId, String(index))
+  #pathOf({ threadId, index }: Stretch, kind: Kind): string {
+    return join(this.#folder, threadId, kind === 'text' ? String(index) : `${index}.${kind}`)
   }
 
-  #stored(stretch: Stretch, part?: 'head'): Buffer | null {
+  #stored(stretch: Stretch, kind: Kind, part?: 'head'): Buffer | null {
     const head = headOf(stretch)
     let file: number | undefined
     try {
-      file = fs.openSync(this.#pathOf(stretch), 'r')
+      file = fs.openSync(this.#pathOf(stretch, kind), 'r')
       const start = head.length + SIZES
       const buffer = part ? this.#buffer.subarray(0, start) : this.#buffer
       let bytes = buffer.subarray(0, fs.readSync(file, buffer, 0, buffer.length, 0))
@@ -94,21 +109,26 @@ export class Copies {
   }
 
   #make(stretch: Stretch): Buffer {
-    const head = Buffer.from(headOf(stretch))
-    const pieces = [head, Buffer.alloc(SIZES)]
+    const pieces = []
     const places: ReturnType<Copy['places']> = []
     let end = 0
-    for (const [place, text] of textsOf(this.#db, stretch)) {
+    for (const [{ itemId, position, ancestors, part }, text] of textsOf(this.#db, stretch)) {
       const folded = Buffer.from(fold(text))
       pieces.push(folded, END)
-      places.push({ ...place, end: (end += folded.length + END.length) })
+      places.push({ itemId, position, ancestors, part, end: (end += folded.length + END.length) })
     }
-    const bytes = Buffer.concat([...pieces, Buffer.from(JSON.stringify(places))])
-    bytes.writeUInt32LE(end, head.length)
-    bytes.writeUInt32LE(crc32(bytes.subarray(head.length + SIZES)), head.length + 4)
+    return this.#keep(stretch, 'text', pieces, JSON.stringify(places))
+  }
+
+  #keep(stretch: Stretch, kind: Kind, text: Buffer[], places = ''): Buffer {
+    const [head, tail] = [Buffer.from(headOf(stretch)), Buffer.from(places)]
+    const bytes = Buffer.concat([head, Buffer.alloc(SIZES), ...text, tail])
+    const start = head.length + SIZES
+    bytes.writeUInt32LE(bytes.length - start - tail.length, head.length)
+    bytes.writeUInt32LE(crc32(bytes.subarray(start)), head.length + 4)
     try {
       fs.mkdirSync(join(this.#folder, stretch.threadId), { recursive: true, mode: 0o700 })
-      fs.writeFileSync(this.#pathOf(stretch), bytes)
+      fs.writeFileSync(this.#pathOf(stretch, kind), bytes)
     } catch (error) {
       this.failure = error
     }

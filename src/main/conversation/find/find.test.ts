@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { findPattern } from '../../../shared/find.ts'
 import { TestEngine } from '../../testing/engine.ts'
 import { fold } from './fold.ts'
+import { countInList, listWords } from './words.ts'
 
 test('two letters fold alike just when a highlight takes them for equal', () => {
   const all = Array.from({ length: 0x20000 }, (_, point) => String.fromCodePoint(point))
@@ -14,6 +16,18 @@ test('two letters fold alike just when a highlight takes them for equal', () => 
   )
   expect(differ).toEqual([])
   expect(fold('ΟΔΟΣ οδος')).toBe(fold('οδοσ οδοσ'))
+})
+
+test("a text's list of words gives the text's own counts", () => {
+  const of = (letters: string, minLength: number, maxLength: number) =>
+    fc.string({ unit: fc.constantFrom(...letters), minLength, maxLength, size: 'max' })
+  fc.assert(
+    fc.property(of('aab_\xc3  -\xff', 0, 400), of('ab_\xc3', 1, 3), (text, query) => {
+      const pattern = new RegExp(query, 'g')
+      expect(countInList(listWords(text), pattern)).toBe(text.split(query).length - 1)
+    }),
+    { seed: 1 },
+  )
 })
 
 /** 600 items, which make three stretches, with "needle" in the first and the last. */
@@ -85,15 +99,17 @@ test('the copy follows every kind of change, and only where it happened', async 
     expect(await count(), String(change)).toBe(total)
   }
   expect(statSync(join(copies, '0')).mtimeMs).toBe(madeAt)
+  expect(await count('needle, n')).toBe(1)
 })
 
 test('a damaged copy is made again, and goes with its thread', async () => {
   const { app, count, copies } = await longThread()
   await app.call('find.prepare')
-  expect(readdirSync(copies)).toHaveLength(3)
+  expect(readdirSync(copies)).toHaveLength(6)
   const first = join(copies, '0')
-  writeFileSync(first, readFileSync(first, 'latin1').replace('needle', 'noodle'), 'latin1')
-  writeFileSync(join(copies, '2'), '')
+  for (const file of [first, `${first}.words`])
+    writeFileSync(file, readFileSync(file, 'latin1').replace('needle', 'noodle'), 'latin1')
+  for (const name of ['2', '2.words']) writeFileSync(join(copies, name), '')
   expect(await count()).toBe(3)
   await app.call('threads.delete')
   await vi.waitFor(() => expect(existsSync(copies)).toBe(false), 10_000)

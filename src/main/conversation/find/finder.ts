@@ -5,11 +5,15 @@ import { ItemStore } from '../../store/items.ts'
 import type { Copies } from './copies.ts'
 import { fold } from './fold.ts'
 import { STRETCH, stretchesOf, type Stretch } from './stretches.ts'
+import { countIn, countInList, isWithinWord } from './words.ts'
+
+/** The query as a copy spells it. */
+const bytesOf = (query: string): Buffer => Buffer.from(fold(query))
 
 /** Matches the query in a copy's text. */
 function patternOf(query: string): RegExp {
   if (!query.isWellFormed()) return /(?!)/g
-  return new RegExp(Buffer.from(fold(query)).toString('hex').replace(/../g, '\\x$&'), 'g')
+  return new RegExp(bytesOf(query).toString('hex').replace(/../g, '\\x$&'), 'g')
 }
 
 const totalOf = (hits: FindHit[]): number => hits.reduce((sum, { count }) => sum + count, 0)
@@ -21,6 +25,7 @@ export class Finder {
   readonly #db: Db
   readonly #copies: Copies
   readonly #pattern: RegExp
+  readonly #isWithinWord: boolean
   readonly #counts = new Map<number, { stamp: string; count: number }>()
 
   constructor(db: Db, copies: Copies, threadId: string, query: string) {
@@ -29,6 +34,7 @@ export class Finder {
     this.threadId = threadId
     this.query = query
     this.#pattern = patternOf(query)
+    this.#isWithinWord = isWithinWord(bytesOf(query).toString('latin1'))
   }
 
   all(): FindHit[] {
@@ -36,9 +42,10 @@ export class Finder {
   }
 
   tally(point?: FindPoint): FindTally {
-    const found = point && this.#locate(point)
+    const stretches = this.#stretches()
+    const found = point && this.#locate(point, stretches)
     let [total, index] = [0, null as number | null]
-    for (const stretch of this.#stretches()) {
+    for (const stretch of stretches) {
       if (stretch.index === found?.stretch) index = total + found.index
       total += this.#countIn(stretch)
     }
@@ -65,7 +72,7 @@ export class Finder {
   /** A match's stretch, and its place among the matches there. Null once it is gone. */
   #locate(
     { itemId, part, nth }: FindPoint,
-    stretches = this.#stretches(),
+    stretches: Stretch[],
   ): { stretch: number; hits: FindHit[]; index: number } | null {
     const items = new ItemStore(this.#db, new ChunkStore(this.#db))
     if (!this.#db.get('SELECT 1 FROM items WHERE id = ?', itemId)) return null
@@ -79,10 +86,11 @@ export class Finder {
   #countIn(stretch: Stretch): number {
     const known = this.#counts.get(stretch.index)
     if (known?.stamp === stretch.stamp) return known.count
-    const { text } = this.#copies.read(stretch)
-    let count = 0
-    // A failed test resets `lastIndex`, so the pattern is ready for the next text.
-    while (this.#pattern.test(text)) count++
+    const words = this.#isWithinWord ? this.#copies.words(stretch) : undefined
+    const count =
+      words === undefined
+        ? countIn(this.#copies.read(stretch).text, this.#pattern)
+        : countInList(words, this.#pattern)
     this.#counts.set(stretch.index, { stamp: stretch.stamp, count })
     return count
   }

@@ -25,9 +25,12 @@ function foldLetter(letter: string): string {
  * Gives one spelling to all the texts that `findPattern` takes for equal, so that the count agrees
  * with the highlights. `toLowerCase` alone would keep ς and σ apart, and make two letters of İ.
  */
-export const fold = (text: string): string =>
-  text
+export function fold(text: string): string {
+  // Most text is ASCII, and this is the quickest way to tell.
+  if (Buffer.byteLength(text) === text.length) return text.toLowerCase()
+  return text
     .split('İ')
     .map((piece) => piece.toLowerCase())
     .join('İ')
     .replace(BEYOND_ASCII, (run) => run.replace(HAS_CASE, foldLetter))
+}

@@ -3,6 +3,7 @@ import type { FindHit } from '../../../shared/find.ts'
 import { ChunkStore } from '../../store/chunks.ts'
 import type { Db } from '../../store/database.ts'
 import { ItemStore } from '../../store/items.ts'
+import { DETAIL_COLUMNS, searchedDetail, type DetailRow } from './detail-text.ts'
 
 /** How many top-level items make a stretch. The triggers on `stretch_versions` have it too. */
 export const STRETCH = 256
@@ -34,35 +35,38 @@ export function stretchesOf(db: Db, threadId: string): Stretch[] {
   }))
 }
 
-interface Row {
+interface Row extends DetailRow {
   id: string
   position: number
   type: string
-  rowText: string
-  detailText: string | null
-  hasChunks: number
+  /** Its output, or its text while that streams. */
+  grown: string | null
   hasChildren: number
 }
 
 const ROWS = `
-  SELECT id, position, type, row_text AS rowText, detail_text AS detailText,
-    EXISTS (SELECT 1 FROM chunks WHERE chunks.item_id = own.id) AS hasChunks,
-    EXISTS (SELECT 1 FROM items WHERE thread_id = own.thread_id AND parent_id = own.id) AS hasChildren
+  SELECT id, position, type, ${DETAIL_COLUMNS},
+    (SELECT group_concat(text, '' ORDER BY stop) FROM chunks WHERE chunks.item_id = own.id) AS grown,
+    type = 'action' AND
+      EXISTS (SELECT 1 FROM items WHERE thread_id = own.thread_id AND parent_id = own.id) AS hasChildren
   FROM items AS own LEFT JOIN action_details ON action_details.item_id = id
   WHERE thread_id = ? AND parent_id = ? AND position >= ? AND position < ? ORDER BY position`
 
+// eslint-disable-next-line no-control-regex -- nearly all escapes are colours, which this drops quicker
+const COLOURS = /\x1b\[[\d;]{0,20}m/g
+const withoutEscapes = (output: string): string =>
+  stripVTControlCharacters(output.replace(COLOURS, ''))
+
 /** All the text that find searches in a stretch, in reading order. */
 export function* textsOf(db: Db, { threadId, index }: Stretch): Generator<[Place, string]> {
-  const chunks = new ChunkStore(db)
-
   function* walk(row: Row, position: number, ancestors: string[]): Generator<[Place, string]> {
-    const grown = row.hasChunks ? chunks.whole(row.id) : ''
+    const grown = row.grown ?? ''
     const parts: [Place['part'], string][] =
       row.type === 'action'
         ? [
             ['row', row.rowText],
-            ['detail', row.detailText ?? ''],
-            ['output', stripVTControlCharacters(grown)],
+            ['detail', searchedDetail(row)],
+            ['output', withoutEscapes(grown)],
           ]
         : [['row', grown || row.rowText]]
     for (const [part, text] of parts) {
