@@ -130,13 +130,18 @@ test('a long reply streams in pieces, and reads as it does whole', async ({ bela
   model.on('Continue', say(reply.text))
   const page = await openSeeded(belay, [row.reply('Earlier')])
   const article = conversationOf(page).getByRole('article').last()
+  // Long enough for the list and the table each to be drawn as several.
+  const padding = ' '.repeat(90)
   const lines = [
     ...times(70, (index) => `${index % 2 ? 'Paragraph' : '## Title'} ${index}\n\n`),
     ...[
       'Steps:\n',
-      ...times(60, (index) => `${index + 3}. Step ${index}\n`).with(0, '\n3. Step\n'),
+      ...times(60, (index) => `${index + 3}. Step ${index}${padding}\n`).with(0, '\n3. Step\n'),
     ],
-    ...['\n| a | b |\n| - | - |\n', ...times(60, (index) => `| row | ${index} |\n`)],
+    ...[
+      '\n| a | b |\n| - | - |\n',
+      ...times(60, (index) => `| row | ${index}${index > 56 ? ' is wider' : ''}${padding} |\n`),
+    ],
     ...['\n```ts\n/*\n', ...times(90, (index) => `const inComment${index} = 1\n`), '*/\n'],
     ...['const after = 1\n```\n\n', 'The end.'],
   ]
@@ -154,16 +159,22 @@ test('a long reply streams in pieces, and reads as it does whole', async ({ bela
     await expect(article.locator('pre span').last()).toHaveText(/1$/)
     await expect(article.locator('pre span', { hasText: /^const$/ })).toHaveCount(1)
     return article.evaluate((article) => ({
-      places: [...article.querySelectorAll('h2, p, ol, li, table, tr, pre')].map(
+      places: [...article.querySelectorAll('h2, p, li, tr, pre')].map(
         (one) =>
           `${one.tagName} ${one.getBoundingClientRect().top - article.getBoundingClientRect().top}`,
       ),
-      start: article.querySelector('ol')!.start,
+      numbers: [...article.querySelectorAll('ol')].flatMap(({ start, children }) =>
+        [...children].map((_, index) => start + index),
+      ),
+      columns: [...article.querySelectorAll('td')].map((cell) =>
+        Math.round(cell.getBoundingClientRect().right),
+      ),
       code: [...article.querySelectorAll('pre span')].map((span) => span.outerHTML),
     }))
   }
   const streamed = await looks()
-  await expect(article.locator('[data-skip=true]')).toHaveCount(4)
+  for (const tag of ['ol', 'table']) expect(await article.locator(tag).count()).toBeGreaterThan(1)
+  await expect(article.locator('[data-skip=true]').first()).toBeAttached()
   reply.end()
   await belay.idle()
   await page.reload()
@@ -187,6 +198,20 @@ test('pages 50 MB of output, a 2 MB line and a 50,000-line diff', async ({ belay
   const select = (name: RegExp) => conversationOf(page).getByRole('button', { name }).click()
   const slider = inspector.getByRole('slider', { name: 'Part shown' })
   const drawnLength = () => inspector.evaluate(({ textContent }) => textContent!.length)
+
+  await test.step('the timeline and the changed files come later, and move nothing', async () => {
+    await page.addInitScript(() => {
+      const tops = ((window as any).tops = new Set())
+      new MutationObserver(() => {
+        const list = document.querySelector('[role=log][aria-label=Conversation]')
+        if (list) tops.add(list.getBoundingClientRect().top)
+      }).observe(document, { subtree: true, childList: true })
+    })
+    await page.reload()
+    await expect(page.getByRole('toolbar', { name: 'Timeline' })).toBeVisible()
+    await expect(page.getByRole('region', { name: /session changed/ })).toContainText('files')
+    expect(await page.evaluate(() => (window as any).tops.size)).toBe(1)
+  })
 
   await expect(conversationOf(page)).toContainText(/too deep.*Shown as written/)
 

@@ -5,7 +5,8 @@ import { IconButton } from '../ui/Button.tsx'
 import { attempt } from '../ui/toasts.ts'
 
 interface CopyButtonProps {
-  text: string
+  /** A function, where it is costly to put together. */
+  text: string | (() => string)
   label?: string
   className?: string
 }
@@ -17,13 +18,17 @@ export function CopyButton({ text, label = 'Copy', className }: CopyButtonProps)
     const timer = setTimeout(() => setCopied(false), 1500)
     return () => clearTimeout(timer)
   }, [copied])
+  const copy = async (): Promise<void> => {
+    await call('desktop.copy', { text: typeof text === 'string' ? text : text() })
+    setCopied(true)
+  }
   return (
     <IconButton
       icon={copied ? Check : Copy}
       label={label}
       title={copied ? 'Copied' : label}
       className={className}
-      onClick={() => attempt(call('desktop.copy', { text }).then(() => setCopied(true)))}
+      onClick={() => attempt(copy())}
     />
   )
 }

@@ -13,29 +13,45 @@ const withHighlighter = lazyWorker<Highlighter>(
 )
 
 interface Coloured extends Highlighted {
-  code: string
+  pieces: string[]
   labelOrPath: string
 }
 
-/** Of code that merely grew, only the last line and the new ones are coloured. */
-async function colour(code: string, labelOrPath: string, before?: Coloured): Promise<Coloured> {
-  if (before?.resume && before.labelOrPath === labelOrPath && code.startsWith(before.code)) {
-    const rest = code.slice(before.code.lastIndexOf('\n') + 1)
-    const more = await withHighlighter((highlight) => highlight(rest, labelOrPath, before.resume))
-    const lines = more && [...before.lines.slice(0, -1), ...more.lines]
-    if (lines) return { code, labelOrPath, lines, resume: more.resume }
-  }
-  const all = await withHighlighter((highlight) => highlight(code, labelOrPath))
-  return { code, labelOrPath, lines: NONE, ...all }
+/** The earlier code's last line and all that follows it, if the code merely grew. */
+function tailAfter(earlier: string[], pieces: string[]): string | undefined {
+  const last = earlier.length - 1
+  const grew = earlier.every((piece, index) =>
+    index < last ? piece === pieces[index] : pieces[index]?.startsWith(piece),
+  )
+  if (!grew) return undefined
+  const lineStart = (earlier[last] ?? '').lastIndexOf('\n') + 1
+  return pieces.slice(last).join('\n').slice(lineStart)
 }
 
-/** Syntax colours by line. They arrive late, and may be those of the code as it was a moment ago. */
-export function useColours(code: string, labelOrPath: string): ColouredLine[] {
+/** Of code that merely grew, only the last line and the new ones are coloured. */
+async function colour(pieces: string[], labelOrPath: string, before?: Coloured): Promise<Coloured> {
+  const rest = before?.labelOrPath === labelOrPath ? tailAfter(before.pieces, pieces) : undefined
+  if (before?.resume && rest !== undefined) {
+    const more = await withHighlighter((highlight) => highlight(rest, labelOrPath, before.resume))
+    const lines = more && before.lines.slice(0, -1).concat(more.lines)
+    if (lines) return { pieces, labelOrPath, lines, resume: more.resume }
+  }
+  const all = await withHighlighter((highlight) => highlight(pieces.join('\n'), labelOrPath))
+  return { pieces, labelOrPath, lines: NONE, ...all }
+}
+
+/**
+ * Syntax colours by line. They arrive late, and may be those of the code as it was a moment ago.
+ * Code that grows is cheaper in pieces, each of whole lines.
+ */
+export function useColours(code: string | string[], labelOrPath: string): ColouredLine[] {
   const latest = useRef<Coloured>(undefined)
   const { value, error } = useLatest(
     useCallback(async () => {
-      if (!code || !labelOrPath || code.length > MAX_LENGTH) return NONE
-      latest.current = await colour(code, labelOrPath, latest.current)
+      const pieces = typeof code === 'string' ? [code] : code
+      const length = pieces.reduce((sum, piece) => sum + piece.length, 0)
+      if (length === 0 || !labelOrPath || length > MAX_LENGTH) return NONE
+      latest.current = await colour(pieces, labelOrPath, latest.current)
       return latest.current.lines
     }, [code, labelOrPath]),
   )

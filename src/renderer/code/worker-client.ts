@@ -10,7 +10,8 @@ export function lazyWorker<Api>(
   start: () => Worker,
 ): <Result>(use: (api: Remote<Api>) => Promise<Result>) => Promise<Result> {
   let running:
-    { worker: Worker; api: Remote<Api>; waiting: Set<(error: Error) => void> } | undefined
+    | { worker: Worker; api: Remote<Api>; waiting: Set<(error: Error) => void> }
+    | undefined
 
   let idle: number | undefined
 

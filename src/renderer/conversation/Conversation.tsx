@@ -11,7 +11,7 @@ import { Failed, Loading } from '../ui/Status.tsx'
 import { isImported } from './checkpoint-mark.ts'
 import { ConversationContext, type OpenConversation } from './context.ts'
 import styles from './Conversation.module.css'
-import { useIsDrawn, useMarkDrawn } from './drawn.ts'
+import { useMarkDrawn } from './drawn.ts'
 import { ItemList } from './ItemList.tsx'
 import { ItemWindow } from './item-window.ts'
 import { Scroller } from './scroller.ts'
@@ -58,12 +58,12 @@ export function Conversation(): ReactElement {
   useEffect(() => connect(thread, conversation), [thread, conversation])
   const { total, error } = useStore(conversation.items.status)
   useMarkDrawn(thread.threadId, total !== null || error !== null)
-  const isDrawn = useIsDrawn(thread.threadId)
+  const hasRows = total !== null && total > 0
   const retry = (): void => void conversation.items.open()
   return (
     <ConversationContext value={conversation}>
-      {isDrawn && <Timeline />}
-      {total !== null && total > 0 && <SessionChanges />}
+      {hasRows && <Timeline />}
+      {hasRows && <SessionChanges />}
       <div className={styles.conversation}>
         <FindBar items={total ?? 0} />
         {total !== null && error && (

@@ -7,7 +7,7 @@ import {
   type FocusEvent,
   type ReactElement,
 } from 'react'
-import { Virtualizer } from 'virtua'
+import { Virtualizer, type CustomContainerComponentProps } from 'virtua'
 import { useStore } from 'zustand'
 import { RequestCards } from '../requests/RequestCards.tsx'
 import { useThreadState } from '../thread/context.ts'
@@ -64,6 +64,11 @@ function ToEndButton(): ReactElement | null {
   )
 }
 
+/** The virtual list turns the pointer off while it scrolls, which is always during a stream. */
+function Rows({ style, ...rest }: CustomContainerComponentProps): ReactElement {
+  return <div {...rest} style={{ ...style, pointerEvents: undefined }} />
+}
+
 const drawRow = (_: unknown, position: number): ReactElement => (
   <div key={position} className={styles.column} data-position={position}>
     <Row parentId={null} position={position} />
@@ -99,6 +104,7 @@ export function ItemList({ total }: { total: number }): ReactElement {
         onFocus={keepFocusedRow}
       >
         <Virtualizer
+          as={Rows}
           data={rows}
           itemSize={USUAL_ROW_HEIGHT}
           bufferSize={500}

@@ -2,6 +2,7 @@ import { createStore } from 'zustand'
 import type { Input, Output, Payload } from '../../shared/contract/index.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { Item } from '../../shared/items.ts'
+import { grow, startGrowth, type Growth } from '../markdown/growth.ts'
 
 const PAGE_SIZE = 100
 /** A row this near the edge of its page also loads the next one. */
@@ -41,6 +42,7 @@ export class ItemWindow {
   /** Least recently used first. */
   readonly #pages = new Map<string, Page>()
   readonly #byId = new Map<string, Item>()
+  readonly #growths = new WeakMap<Item, Growth>()
   readonly #listeners = new Map<string, Set<() => void>>()
   readonly #loading = new Set<Promise<void>>()
   #total = 0
@@ -66,6 +68,13 @@ export class ItemWindow {
 
   get(slot: Slot): Item | undefined {
     return this.#pageOf(slot)?.items[slot.position % PAGE_SIZE]
+  }
+
+  /** How far this stage of a streaming item's text has come. */
+  growthOf(item: Item): Growth {
+    const growth = this.#growths.get(item) ?? startGrowth()
+    this.#growths.set(item, growth)
+    return growth
   }
 
   /** Loads the slot and its neighbours, and keeps them for as long as it is watched. */
@@ -152,8 +161,12 @@ export class ItemWindow {
     // A page can be ahead of the deltas, and hold some or all of this text already.
     const known = item.text.length - offset
     const page = this.#pageOf(item)
-    if (known < 0 && page) this.#startLoading(page)
-    else if (known < text.length) this.#put({ ...item, text: item.text + text.slice(known) })
+    if (known < 0 && page) return this.#startLoading(page)
+    if (known >= text.length) return
+    const added = text.slice(known)
+    const longer = { ...item, text: item.text + added }
+    this.#growths.set(longer, grow(this.growthOf(item), added))
+    this.#put(longer)
   }
 
   #pageOf(slot: Slot): Page | undefined {

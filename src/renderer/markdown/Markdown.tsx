@@ -1,5 +1,6 @@
 import { lazy, Suspense, useState, type ComponentType, type ReactElement } from 'react'
 import { FormatBoundary } from './FormatBoundary.tsx'
+import type { Growth } from './growth.ts'
 import styles from './Markdown.module.css'
 
 let loaded: ComponentType<MarkdownProps> | undefined
@@ -22,9 +23,10 @@ export interface MarkdownProps {
   text: string
   /** More text is on its way, so finished blocks are kept apart and not parsed again. */
   streaming?: boolean
+  growth?: Growth
 }
 
-export function Markdown({ text, streaming }: MarkdownProps): ReactElement {
+export function Markdown({ text, streaming, growth }: MarkdownProps): ReactElement {
   const [Blocks] = useState(() => loaded ?? LazyBlocks)
   const plain = <PlainText text={text} />
   return (
@@ -34,7 +36,7 @@ export function Markdown({ text, streaming }: MarkdownProps): ReactElement {
       ) : (
         <FormatBoundary plain={plain}>
           <Suspense fallback={plain}>
-            <Blocks text={text} streaming={streaming} />
+            <Blocks text={text} streaming={streaming} growth={growth} />
           </Suspense>
         </FormatBoundary>
       )}

@@ -13,7 +13,9 @@ vi.mock('../thread/context.ts', () => ({ useThread: () => ({}) }))
 const html = (block: Block) =>
   renderToStaticMarkup(createElement(BlockView, { block }))
     .replaceAll('\n', '')
-    .replaceAll('</tbody><tbody>', '')
+    // The seams of a run. Its widths and numbers are checked in the window.
+    .replace(/<\/?div[^>]*>/g, '')
+    .replace(/<\/tbody>(<\/table><table>)?<tbody>|<\/ul><ul>|<\/ol><ol[^>]*>/g, '')
 
 const streamed = (text: string, step: number, pieceLength?: number) =>
   (text.match(new RegExp(`.{1,${step}}`, 'gs')) ?? []).reduce(
@@ -89,10 +91,25 @@ test.each([
   ['', '- One more point\n\n'],
   ['## Sizes\n| a | b |\n| - | - |\n', '| one | two |\n'],
 ])('little of a long %j + %j is parsed again', (opening, line) => {
-  const last: any = streamed(opening + line.repeat(100), 40).blocks.at(-1)
-  expect(last.settled.length).toBeGreaterThan(1)
-  expect(last.open.length).toBeLessThan(500)
+  // A thread that is opened in the middle of a reply gets it all at once.
+  for (const step of [40, 5000]) {
+    const last: any = streamed(opening + line.repeat(100), step).blocks.at(-1)
+    for (const piece of [...last.settled, last.open]) expect(piece.length).toBeLessThan(500)
+  }
 })
+
+test.each([1, 7, 300, 5000])(
+  'a long fence, cut as it comes by %i, reads as it does whole',
+  (step) => {
+    for (const count of [40, 41, 42, 80, 81, 130]) {
+      const lines = Array.from({ length: count }, (_, index) => (index % 4 ? `a ${index}` : ''))
+      const text = `\n~~~~ts\n${lines.join('\n')}\n~~~~\n\nAfter\n`
+      const { blocks }: any = streamed(text, step)
+      expect(blocks.map(html).join('')).toBe(html(text))
+      if (step < 10 && count > 80) expect(blocks.at(-2).settled.length).toBeGreaterThan(0)
+    }
+  },
+)
 
 test('only the last block stays open to change', () => {
   expect(streamed('One\n\n```\na\n\nb\n```\n\nTwo\nmore', 3).blocks).toEqual([

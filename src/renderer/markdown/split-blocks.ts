@@ -48,7 +48,7 @@ function splitTail(tail: string, lineEnded: boolean): string[] | null {
   return starts.map((start, index) => tail.slice(start, starts[index + 1]))
 }
 
-/** A long list or table is a run, so that only its last items are parsed again. */
+/** A long list, table or fence is a run, so that only its last lines are read again. */
 export type Block = string | Run
 
 /** A growing text, in pieces that read the same apart as together. Only the last can still change. */
@@ -63,7 +63,11 @@ export const unsplit = (text: string): Split => ({ text, blocks: [text] })
 export function resplit(previous: Split, text: string, pieceLength?: number): Split {
   // `startsWith` compares a character at a time, which shows in a long text.
   if (text.slice(0, previous.text.length) !== previous.text) return unsplit(text)
-  const added = text.slice(previous.text.length)
+  return extend(previous, text, text.slice(previous.text.length), pieceLength)
+}
+
+/** The same, where it is known that `text` is the earlier one and `added`. It never reads `text`. */
+export function extend(previous: Split, text: string, added: string, pieceLength?: number): Split {
   const lineEnded = added.includes('\n')
   const last = previous.blocks.at(-1) ?? ''
   const pieces = splitTail((typeof last === 'string' ? last : last.open) + added, lineEnded)

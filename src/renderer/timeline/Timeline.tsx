@@ -4,6 +4,7 @@ import type { Segment } from '../../shared/timeline.ts'
 import { call, on } from '../bridge.ts'
 import { useLatest } from '../code/use-latest.ts'
 import { colourOf } from '../conversation/ActionLook.tsx'
+import { useIsDrawn } from '../conversation/drawn.ts'
 import { useInspector } from '../inspector/store.ts'
 import { useThread } from '../thread/context.ts'
 import { showThread } from '../workspace/navigation.ts'
@@ -40,8 +41,9 @@ function moveFocus(event: KeyboardEvent): void {
   next?.focus()
 }
 
-/** The thread's actions by kind and duration. */
-export function Timeline(): ReactElement | null {
+const TRACK = <div className={styles.track} />
+
+function Segments(): ReactElement {
   const { threadId } = useThread()
   const selected = useInspector((inspector) => inspector.selected[threadId])
   const {
@@ -61,12 +63,12 @@ export function Timeline(): ReactElement | null {
   )
   if (error) {
     return (
-      <p role="alert" className={styles.problem}>
+      <p role="alert" className={`${styles.problem} truncate`} title={error}>
         The timeline did not load. {error}
       </p>
     )
   }
-  if (segments.length === 0) return null
+  if (segments.length === 0) return TRACK
   const markTurns = segments.filter(({ startsTurn }) => startsTurn).length <= MOST_TURN_MARKS
   const tabStop = segments.find(({ actionId }) => actionId === selected) ?? segments.at(-1)
   return (
@@ -90,4 +92,10 @@ export function Timeline(): ReactElement | null {
       ))}
     </div>
   )
+}
+
+/** The thread's actions by kind and duration. It has its room before it has them, so that no row moves. */
+export function Timeline(): ReactElement {
+  const isDrawn = useIsDrawn(useThread().threadId)
+  return <div className={styles.room}>{isDrawn ? <Segments /> : TRACK}</div>
 }

@@ -86,7 +86,7 @@ export function Reply({ item }: { item: ItemOf<'reply'> }): ReactElement {
     >
       <PinMark pinned={item.pinned} />
       <Folded itemId={id} text={text} size={REPLY_FOLD} openByDefault={watched} growing={streaming}>
-        {(shown) => <Prose itemId={id} text={shown} streaming={streaming} />}
+        {(shown) => <Prose item={item} text={shown} />}
       </Folded>
       {!streaming && (
         <div className={styles.tools}>

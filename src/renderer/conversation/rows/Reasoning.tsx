@@ -20,7 +20,7 @@ export function Reasoning({ item }: { item: ItemOf<'reasoning'> }): ReactElement
       {open && (
         <div className={styles.reasoning}>
           {item.text || item.streaming ? (
-            <Prose itemId={item.id} text={item.text} streaming={item.streaming} />
+            <Prose item={item} text={item.text} />
           ) : (
             'The agent did not share its reasoning.'
           )}
