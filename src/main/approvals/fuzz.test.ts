@@ -130,6 +130,7 @@ test.each<[string, Intent | string, string]>([
   ['a name of digits', stretched('', '1', 'a ../x'), 'outside'],
   ['nested functions', stretched('', 'f() '), "can't parse"],
   ['nested substitutions', `echo ${'$(echo '.repeat(50)}${')'.repeat(50)}`, "can't parse"],
+  ['endless here-documents', stretched('', '<<a'), "can't parse"],
   ['many words', stretched('ls', ' a'), 'too long'],
   ['a deep path', `cat ${'a/'.repeat(30_000)}`, 'folders deep'],
   ['many deep paths', `cat ${`${'/'.repeat(400)} `.repeat(101)}`, 'too many files'],

@@ -4,6 +4,8 @@ import { forEachChild, parse, type SyntaxNode } from 'unbash'
 const DEEPEST = 80
 /** The parser reads a substitution's text again for each one around it. */
 const mostToRead = (line: string): number => 3 * line.length + 20_000
+/** Its time grows with the square of their number. */
+const MOST_HEREDOCS = 5000
 
 interface Tree {
   script: ReturnType<typeof parse>
@@ -11,8 +13,20 @@ interface Tree {
   nodes: SyntaxNode[]
 }
 
-/** The syntax of a line, valid or not. Null if it is nested too deeply to read. */
+/** A rough count, blind to quotes, which spares the parser the worst lines. */
+function looksTooIntricate(line: string): boolean {
+  let [open, heredocs] = [0, 0]
+  for (const [token] of line.matchAll(/<<|[$<>]\(|\)/g)) {
+    if (token === '<<') heredocs++
+    else open = token === ')' ? Math.max(0, open - 1) : open + 1
+    if (open > DEEPEST || heredocs > MOST_HEREDOCS) return true
+  }
+  return false
+}
+
+/** The syntax of a line, valid or not. Null if it is too intricate to read. */
 export function treeOf(line: string): Tree | null {
+  if (looksTooIntricate(line)) return null
   try {
     const script = parse(line)
     const levels: SyntaxNode[][] = [[script]]

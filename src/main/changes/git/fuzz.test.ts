@@ -44,5 +44,6 @@ test("a remote's page is a web address with no login, or none", async () => {
   await fuzz(madeOf(pieces, 8), 500, check)
   await fuzzLong(pieces, 10, check)
   expect(['a%:b', 'ssh://a%20/b'].map(webAddress)).toEqual([null, null])
+  expect(webAddress('ssh.:other/a')?.hostname).toBe('ssh.')
   expect((await bounded(() => webAddress(stretched('https://a/', '/', 'b'))))?.host).toBe('a')
 })

@@ -8,7 +8,7 @@ export function webAddress(remoteUrl: string): URL | null {
   const path = url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\.git$/, '')
   if (/^https?:$/.test(url.protocol)) return URL.parse(`${url.protocol}//${url.host}${path}`)
   // An ssh port is not the web's, and nor is the host that offers ssh on port 443.
-  return URL.parse(`https://${url.hostname.replace(/^(ssh|altssh)\./, '')}${path}`)
+  return URL.parse(`https://${url.hostname.replace(/^(ssh|altssh)\.(?=.)/, '')}${path}`)
 }
 
 /** How GitHub names a branch: with its owner in front, if it is in a fork. */
