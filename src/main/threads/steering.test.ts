@@ -58,3 +58,18 @@ test('a message does not steer a run that nobody is watching', async () => {
   expect(await app.items('user')).toMatchObject([{ text: 'Nightly' }])
   expect((await app.state()).queue).toMatchObject([{ text: 'Mine' }])
 })
+
+test('a steering message is in the queue or has its row, and never neither', async () => {
+  const app = await TestEngine.start({ agent: kit })
+  app.model.on('Begin', () => gate().opened.then(() => say('Never.')))
+  await app.send('Begin')
+  await app.until(() => app.model.requests.length === 1)
+  await app.send('And also')
+  // What a kill would leave, if it came just before the row was written.
+  vi.spyOn(app.engine.store.items, 'save').mockImplementationOnce(() => {
+    throw new Error('Cut off.')
+  })
+  const [{ id: messageId }] = (await app.state()).queue
+  await expect(app.call('queue.sendNow', { messageId })).rejects.toThrow('Cut off.')
+  expect(app.engine.store.threads.memory(app.threadId).queue).toMatchObject([{ text: 'And also' }])
+})

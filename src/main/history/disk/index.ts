@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { messageOf } from '../../../shared/errors.ts'
 import { fs, hasCode, lstatOrNull } from './fs.ts'
+import { KnownChanges } from './known-changes.ts'
 import { StoreDir } from './objects/store-dir.ts'
 import type { Calls } from './protocol.ts'
 import workerPath from './scan/scan.worker.ts?modulePath'
@@ -32,6 +33,7 @@ async function bytesUnder(path: string): Promise<number> {
 export function openFolderStore(options: FolderStoreOptions): FolderStore {
   const dir = new StoreDir(resolve(options.storeDir))
   const engine = { ...options, env: { ...options.env }, storeDir: dir.root, workerPath }
+  const knownChanges = new KnownChanges()
   let running: StoreProcess | undefined
   let coverage: Coverage | undefined
   let queue: Promise<unknown> = Promise.resolve()
@@ -42,6 +44,7 @@ export function openFolderStore(options: FolderStoreOptions): FolderStore {
   function stop(): Promise<void> | undefined {
     const stopping = running
     running = undefined
+    knownChanges.forget()
     return stopping?.close()
   }
 
@@ -80,14 +83,30 @@ export function openFolderStore(options: FolderStoreOptions): FolderStore {
     return running.call(method, request, coverage, work)
   }
 
+  /** For any call but `apply`: cut short, it leaves nothing that keeps it from being made again. */
+  async function askTwice<M extends keyof Calls>(
+    method: M,
+    request: RequestOf<M>,
+    work?: CallOptions,
+  ): Promise<ResultOf<M>> {
+    try {
+      return await ask(method, request, work)
+    } catch (error) {
+      if (!(error instanceof ProcessLost)) throw error
+      if (work?.signal?.aborted) throw cancelled()
+      console.warn(`${error.message} It is started again.`)
+      return ask(method, request, work)
+    }
+  }
+
   const call = <M extends keyof Calls>(
     method: M,
     request: RequestOf<M>,
     work?: CallOptions,
-  ): Promise<ResultOf<M>> => inTurn(() => ask(method, request, work), work?.signal)
+  ): Promise<ResultOf<M>> => inTurn(() => askTwice(method, request, work), work?.signal)
 
   const recover = (): ReturnType<FolderStore['recover']> | null =>
-    lstatOrNull(dir.journal) && ask('recover', null)
+    lstatOrNull(dir.journal) && askTwice('recover', null)
 
   const apply: FolderStore['apply'] = (changes, work) =>
     inTurn(async () => {
@@ -108,7 +127,7 @@ export function openFolderStore(options: FolderStoreOptions): FolderStore {
   return {
     setCoverage: (next) => void (coverage = next),
     save: (work = {}) => call('save', { include: work.include, quick: work.quick }, work),
-    changes: (span) => call('changes', span),
+    changes: (span) => knownChanges.of(span, () => call('changes', span)),
     holdings: (request) => call('holdings', request),
     countLines: (changes) => call('countLines', changes),
     diff: (change) => call('diff', change),
@@ -122,7 +141,8 @@ export function openFolderStore(options: FolderStoreOptions): FolderStore {
         // Lets whoever awaited an earlier save record it first.
         await setImmediate()
         const kept = keep()
-        if (lstatOrNull(dir.objects)) await ask('compact', kept)
+        knownChanges.forget()
+        if (lstatOrNull(dir.objects)) await askTwice('compact', kept)
       }),
     sizeInBytes: () => inTurn(() => bytesUnder(dir.root)),
     close: async () => {

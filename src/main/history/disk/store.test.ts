@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
-import { subscribe } from 'node:diagnostics_channel'
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
+import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { applied, manyFiles, project, quietly, summary } from './testing/project.ts'
 import type { Progress } from './types.ts'
@@ -100,6 +101,44 @@ test('if its process is killed mid-restore, the store puts the files right and g
   )
   expect(p.state()).toEqual(changed)
   expect((await store.save()).fileCount).toBe(400)
+})
+
+test('a call whose process is killed is made again in a new one, but only once', async () => {
+  const p = project({ a: 'old' })
+  const store = p.open()
+  const killedDuring = async <Value>(call: () => Promise<Value>, andTheNext = false) => {
+    const [pid] = children()
+    // Stopped, it can't answer before the kill.
+    process.kill(pid!, 'SIGSTOP')
+    const answer = call()
+    await setImmediate()
+    const killNext = (message: any) => process.nextTick(() => message.process.kill('SIGKILL'))
+    if (andTheNext) subscribe('child_process', killNext)
+    process.kill(pid!, 'SIGKILL')
+    return answer.finally(() => unsubscribe('child_process', killNext))
+  }
+  const first = await store.save()
+  p.write({ b: 'new' })
+  expect((await killedDuring(() => store.save({ quick: true }))).fileCount).toBe(2)
+  expect(summary((await killedDuring(() => store.planRestore(first.id))).changes)).toEqual(['D b'])
+  await expect(killedDuring(() => store.save(), true)).rejects.toThrow('process stopped (SIGKILL)')
+  p.expectSoundStore()
+})
+
+test('the changes between two snapshots are remembered, until a compaction drops them', async () => {
+  const p = project({ a: 'old', b: 'old' })
+  const store = p.open()
+  const before = (await store.save()).id
+  p.write({ a: 'new', b: 'new' })
+  const span = { before, after: (await store.save()).id }
+  expect(summary((await store.changes(span)).splice(0))).toEqual(['M a', 'M b'])
+  expect(summary(await store.changes({ ...span, paths: ['b'] }))).toEqual(['M b'])
+  const [pid] = children()
+  process.kill(pid!, 'SIGSTOP')
+  expect(summary(await store.changes(span))).toEqual(['M a', 'M b'])
+  process.kill(pid!, 'SIGCONT')
+  await store.compact(() => [span.after])
+  await expect(store.changes(span)).rejects.toThrow()
 })
 
 test('`keep` sees a save that was asked for before the compaction', async () => {
