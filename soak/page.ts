@@ -1,0 +1,121 @@
+import type { DevTools } from '../bench/threads/devtools.ts'
+import type { AppEvent } from '../src/shared/contract/index.ts'
+
+export class PageLost extends Error {}
+
+interface Evaluated<Value> {
+  result: { value: Value }
+  exceptionDetails?: Thrown
+}
+
+interface Thrown {
+  text: string
+  exception?: { description?: string }
+}
+
+interface Listeners {
+  onEvent: (event: AppEvent) => void
+  onError: (text: string) => void
+}
+
+/** What DevTools says of a page that is between two documents or two processes. */
+const IN_BETWEEN = /collected|context was destroyed|Cannot find .*context|crashed|navigated/i
+
+/** False until the sidebar is drawn, and in a page that has been joined before. */
+const JOIN = `Boolean(
+  document.querySelector('nav') && globalThis.tellSoak && !globalThis.isJoined &&
+  (globalThis.isJoined = belay.subscribe((event) => tellSoak(JSON.stringify(event))))
+)`
+
+const describe = ({ exception, text }: Thrown): string => exception?.description ?? text
+
+/** The window's page. Playwright gives a page up for good once it has crashed, so this uses DevTools. */
+export class Page {
+  readonly #devTools: DevTools
+  #sessionId: string | undefined
+  readonly #pending = new Set<(reason: Error) => void>()
+
+  constructor(devTools: DevTools, { onEvent, onError }: Listeners) {
+    this.#devTools = devTools
+    devTools.on('Runtime.bindingCalled', ({ payload }: { payload: string }) => {
+      if (this.#sessionId) onEvent(JSON.parse(payload) as AppEvent)
+    })
+    devTools.on('Runtime.exceptionThrown', ({ exceptionDetails }: { exceptionDetails: Thrown }) =>
+      onError(describe(exceptionDetails)),
+    )
+  }
+
+  /** Starts to hear the events of a new page. False while there is none. */
+  async join(): Promise<boolean> {
+    try {
+      this.#sessionId ??= await this.#attach()
+      if (!this.#sessionId) return false
+      await this.#send('Runtime.enable')
+      await this.#send('Runtime.addBinding', { name: 'tellSoak' })
+      return await this.evaluate<boolean>(JOIN)
+    } catch (error) {
+      if (error instanceof Error && IN_BETWEEN.test(error.message)) return false
+      throw error
+    }
+  }
+
+  lose(reason: PageLost): void {
+    const sessionId = this.#sessionId
+    this.#sessionId = undefined
+    for (const reject of this.#pending) reject(reason)
+    // There is no answer if the whole app was killed.
+    void Promise.allSettled([this.#devTools.send('Target.detachFromTarget', { sessionId })])
+  }
+
+  async evaluate<Value>(expression: string): Promise<Value> {
+    const params = { expression, awaitPromise: true, returnByValue: true }
+    const reply = await this.#send<Evaluated<Value>>('Runtime.evaluate', params)
+    if (reply.exceptionDetails) throw new Error(describe(reply.exceptionDetails))
+    return reply.result.value
+  }
+
+  /** Clicks a thread's row in the sidebar. False if there is none. */
+  show(title: string): Promise<boolean> {
+    return this.evaluate(`[...document.querySelectorAll('nav button')]
+      .filter((row) => row.title === ${JSON.stringify(title)})
+      .map((row) => row.click()).length > 0`)
+  }
+
+  shows(text: string): Promise<boolean> {
+    return this.evaluate(
+      `document.querySelector('main').innerText.includes(${JSON.stringify(text)})`,
+    )
+  }
+
+  async screenshot(): Promise<Buffer> {
+    const { data } = await this.#send<{ data: string }>('Page.captureScreenshot')
+    return Buffer.from(data, 'base64')
+  }
+
+  /** Its command line doesn't always say what it is. */
+  async rendererPid(): Promise<number | undefined> {
+    type Processes = { processInfo: { type: string; id: number }[] }
+    const { processInfo } = await this.#devTools.send<Processes>('SystemInfo.getProcessInfo')
+    return processInfo.find(({ type }) => type === 'renderer')?.id
+  }
+
+  async #attach(): Promise<string | undefined> {
+    type Targets = { targetInfos: { targetId: string; type: string; url: string }[] }
+    const { targetInfos } = await this.#devTools.send<Targets>('Target.getTargets')
+    const page = targetInfos.find(({ type, url }) => type === 'page' && url.startsWith('belay:'))
+    if (!page) return undefined
+    const params = { targetId: page.targetId, flatten: true }
+    return (await this.#devTools.send<{ sessionId: string }>('Target.attachToTarget', params))
+      .sessionId
+  }
+
+  #send<Result>(method: string, params: object = {}): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#pending.add(reject)
+      void this.#devTools
+        .send<Result>(method, params, this.#sessionId)
+        .then(resolve, reject)
+        .finally(() => this.#pending.delete(reject))
+    })
+  }
+}
