@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { app, dialog, shell } from 'electron'
+import { app, BrowserWindow, dialog, shell, type MessageBoxOptions } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
 import { plural } from '../../shared/format.ts'
 import { StoreFault, type FaultKind } from '../store/faults.ts'
@@ -11,12 +11,19 @@ const HEADINGS: Record<FaultKind, string> = {
   newer: 'This data is from a newer version of Belay',
   unusable: "Belay can't use its database",
 }
-const [TRY_AGAIN, SHOW_FOLDER, QUIT] = ['Try again', 'Show the folder', 'Quit']
+const [SHOW_FOLDER, QUIT] = ['Show the folder', 'Quit']
 const KEPT = 'The old database is put aside unchanged, and no checkpoint or worktree is deleted.'
+
+/** Over the window, which is on screen by now and could hide it. */
+async function ask(options: MessageBoxOptions): Promise<number> {
+  const window = BrowserWindow.getAllWindows().find((one) => one.isVisible())
+  const asking = window ? dialog.showMessageBox(window, options) : dialog.showMessageBox(options)
+  return (await asking).response
+}
 
 async function repair(file: string, choice: Choice): Promise<void> {
   const { aside, threads } = await carryOut(file, choice)
-  await dialog.showMessageBox({
+  await ask({
     title: 'Belay',
     message: `Belay can go on, with ${plural(threads, 'thread')}`,
     detail: `The old database is in ${aside}. Until you delete that folder, no checkpoint from before today is cleared away.`,
@@ -26,8 +33,9 @@ async function repair(file: string, choice: Choice): Promise<void> {
 
 /** Asks until the person quits or there is reason to start again, and returns whether there is. */
 async function offerWaysOn(fault: StoreFault): Promise<boolean> {
-  const choices = choicesFor(fault)
-  const ways = choices.length > 0 ? choices.map(({ label }) => label) : [TRY_AGAIN]
+  const choices = fault.wasOpen ? [] : choicesFor(fault)
+  const again = fault.kind === 'damaged' ? 'Restart to repair' : 'Try again'
+  const ways = choices.length > 0 ? choices.map(({ label }) => label) : [again]
   const buttons = [
     ...(fault.kind === 'newer' && choices.length === 0 ? [] : ways),
     SHOW_FOLDER,
@@ -36,7 +44,7 @@ async function offerWaysOn(fault: StoreFault): Promise<boolean> {
   const effects = choices.map(({ label, effect }) => `“${label}” ${effect}`)
   let failure = ''
   for (;;) {
-    const { response } = await dialog.showMessageBox({
+    const response = await ask({
       type: 'error',
       title: "Belay can't start",
       message: HEADINGS[fault.kind],

@@ -92,7 +92,9 @@ test('a moved folder is located, joins the project opened there, and its agent g
   await expect(app.call('projects.locate', { folder: other })).rejects.toThrow('is still there')
   fs.renameSync(app.folder, moved)
   expect((await app.call('projects.locate', { folder: other })).doubts).toEqual([
-    expect.stringContaining('looks like another project: the last checkpoint has 1 of the 3 files'),
+    expect.stringContaining(
+      'looks like another project: few of its files are in the last checkpoint',
+    ),
   ])
   writeFiles(moved, { 'price.js': 'only in the newer project' })
   const newer = await app.call('projects.open', { folder: moved })

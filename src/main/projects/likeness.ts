@@ -44,5 +44,5 @@ export async function whyUnlike(
   const known = holdings.filter((held) => held !== null && typeof held === 'object').length
   const unknown = holdings.filter((held) => held === null).length
   if (known > 0 && known >= unknown) return null
-  return `It looks like another project: the last checkpoint has ${known} of the ${paths.length} files that Belay looked at there.`
+  return `It looks like another project: ${known > 0 ? 'few' : 'none'} of its files are in the last checkpoint.`
 }

@@ -8,7 +8,7 @@ type Context = Pick<EngineContext, 'store' | 'events'>
 
 const DENIED = ['EROFS', 'EACCES', 'EPERM']
 
-export const goneMessage = (folder: string): string =>
+const goneMessage = (folder: string): string =>
   `The folder ${folder} is gone. If it was moved, locate it from one of its threads in Belay's window.`
 
 /** A folder on a disk that has stopped answering counts as missing too. */

@@ -13,6 +13,8 @@ export const LEAST_ROOM = 1_000_000
 export class StoreFault extends Error {
   readonly kind: FaultKind
   readonly file: string
+  /** This process had the database open by then, and so can't be the one to repair it. */
+  wasOpen = false
 
   constructor(kind: FaultKind, file: string, message: string, cause?: unknown) {
     super(message, { cause })

@@ -34,6 +34,7 @@ export class Health {
     if (!fault) return error
     if (this.#fault?.kind === 'damaged' || this.#fault?.kind === fault.kind) return this.#fault
     this.#fault = fault
+    fault.wasOpen = true
     try {
       if (fault.kind === 'full') rmSync(reserveOf(this.file), { force: true })
       if (fault.kind === 'damaged') writeFileSync(damageMarkOf(this.file), '', { mode: 0o600 })

@@ -13,7 +13,7 @@ type Sums = [number, number]
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0
 
 /** Only while this process has no connection to it: closing a file drops all locks on it. */
-export function readStart(path: string, bytes: number): Buffer {
+function readStart(path: string, bytes: number): Buffer {
   const start = Buffer.alloc(Math.min(bytes, sizeOf(path)))
   if (start.length === 0) return start
   const descriptor = openSync(path, 'r')

@@ -45,7 +45,7 @@ export function choicesFor({ kind, file }: StoreFault): Choice[] {
     : []
   if (kind === 'newer') return fromCopy
   const hasContent = Boolean(statSync(file, { throwIfNoEntry: false })?.size)
-  return hasContent ? [SALVAGE, ...fromCopy] : [...fromCopy, START_EMPTY]
+  return [...(hasContent ? [SALVAGE] : []), ...fromCopy, START_EMPTY]
 }
 
 export async function carryOut(file: string, { source }: Choice): Promise<Repaired> {

@@ -46,8 +46,20 @@ async function tidyLater(data: string, file: string) {
   store.db.close()
 }
 
+test('salvage keeps every row when the first page is lost', () => {
+  const { file } = unpackWithWorktrees(13)
+  const tables =
+    "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'stretch_versions'"
+  const counts = () => query(file, tables).map((table) => [table, count(file, `${table}`)])
+  const before = counts()
+  change(file, (bytes) => bytes.fill(0, 0, 4096))
+  repair(file, { type: 'salvage' })
+  expect(counts().filter(([table]) => table !== 'checkpoints')).toEqual(
+    before.filter(([table]) => table !== 'checkpoints'),
+  )
+})
+
 test.for([
-  ['a bad header', (file: string) => change(file, (bytes) => bytes.fill(7, 0, 100))],
   ['a lost end', (file: string) => change(file, (bytes) => bytes.subarray(0, -5000))],
   ['lost threads', (file: string) => spoilPage(file, 'threads')],
   ['lost projects', (file: string) => spoilPage(file, 'projects')],
@@ -74,7 +86,7 @@ test('salvage reads on past a bad page, and the damaged file is put aside as it 
   first.db.close()
 
   const choices = choicesFor(faultOf(file))
-  expect(choices.map(({ label }) => label)).toEqual(['Salvage'])
+  expect(choices.map(({ label }) => label)).toEqual(['Salvage', 'Start empty'])
   const { aside } = await carryOut(file, choices[0]!)
   expect(fs.readFileSync(join(aside, 'belay.db')).equals(spoilt)).toBe(true)
   expect(count(file, 'items')).toBe(all - lost)

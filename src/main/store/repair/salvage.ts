@@ -1,30 +1,13 @@
-import { closeSync, copyFileSync, existsSync, openSync, rmSync, statSync, writeSync } from 'node:fs'
+import { copyFileSync, existsSync, rmSync } from 'node:fs'
 import Database from 'better-sqlite3'
 import { formatOf } from '../copies.ts'
 import { isDamage } from '../faults.ts'
 import { MIGRATIONS } from '../migrations/index.ts'
 import { migrate } from '../open.ts'
-import { MAGIC, readStart } from '../raw-checks.ts'
+import { mendFirstPage } from './first-page.ts'
 
-const PAGE_BYTES = 4096
 /** It is derived, and find makes it again. */
 const SKIPPED = ['stretch_versions', 'sqlite_sequence']
-
-/** All of a header but the format is the same in every database of Belay's. */
-function mendHeader(path: string, template: Buffer): void {
-  const old = readStart(path, 100)
-  const header = Buffer.from(template)
-  const isKept = old.length === 100 && old.toString('latin1', 0, 16) === MAGIC
-  header.writeUInt32BE(isKept ? old.readUInt32BE(60) : 0, 60)
-  header.writeUInt32BE(Math.ceil(statSync(path).size / PAGE_BYTES), 28)
-  header.fill(2, 18, 20)
-  const descriptor = openSync(path, 'r+')
-  try {
-    writeSync(descriptor, header, 0, header.length, 0)
-  } finally {
-    closeSync(descriptor)
-  }
-}
 
 /** Undefined where the file is too damaged to say. */
 function tolerantly<Value>(read: () => Value): Value | undefined {
@@ -87,13 +70,13 @@ function copyTables(source: Database.Database, target: Database.Database): void 
 export function salvage(file: string, target: Database.Database, scratch: string): void {
   const template = new Database(':memory:')
   migrate(template, MIGRATIONS)
-  const header = template.serialize().subarray(0, 100)
+  const header = template.serialize()
   template.close()
   let source: Database.Database | undefined
   try {
     copyFileSync(file, scratch)
     if (existsSync(`${file}-wal`)) copyFileSync(`${file}-wal`, `${scratch}-wal`)
-    mendHeader(scratch, header)
+    mendFirstPage(scratch, header)
     const opened = (source = new Database(scratch))
     // This has SQLite put up with a file that is too short, and a schema with holes.
     opened.unsafeMode().pragma('writable_schema = ON')
