@@ -91,8 +91,14 @@ export async function startEngine(
   const unsubscribe = events.subscribe(({ name, payload }) => {
     if (name === 'problem') recovered.push(payload.message)
   })
-  threads.recover()
-  recovered.push(...(await history.recover()))
+  try {
+    threads.recover()
+    recovered.push(...(await history.recover()))
+  } catch (error) {
+    await Promise.allSettled([threads.close(), history.close()])
+    store.db.close()
+    throw error
+  }
   unsubscribe()
 
   const engine: Engine = {
