@@ -3,6 +3,7 @@ import { calls } from '../../shared/contract/index.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc-channels.ts'
 import { createDispatch, type Dispatch } from '../engine/dispatch.ts'
 import type { Engine } from '../engine/engine.ts'
+import { logError } from '../log/log.ts'
 import { startLoggedEngine } from '../log/logged-engine.ts'
 import { offerTextMenu } from './context-menu.ts'
 import { desktopHandlers } from './handlers.ts'
@@ -138,7 +139,8 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   process.on('uncaughtException', (error) => events.report('Something went wrong', error))
   process.on('unhandledRejection', (error) => events.report('Something went wrong', error))
   engine.startUpkeep()
-  events.inBackground('The window could not be loaded', loading)
+  // Only for the log: a page that could show this has been loaded again since.
+  loading.catch((error: unknown) => logError('The window could not be loaded', error))
   reveal(window)
   return { dispatch, reopen: reopener(engine, window, viewing) }
 }
