@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { expect, gate, say, test, tool } from './support/test.ts'
 
 test('the menu, the keys, staying awake, the warning and the log', async ({ belay, model }) => {
@@ -12,23 +13,26 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
   const page = await belay.open({ 'a.txt': 'a' })
   const { app } = belay
   const item = (id: string) =>
-    app.evaluate(({ Menu }, id) => {
-      const { enabled, visible } = Menu.getApplicationMenu()!.getMenuItemById(id)!
-      return visible ? (enabled ? 'enabled' : 'disabled') : 'hidden'
-    }, id)
+    lookInMain(() =>
+      app.evaluate(({ Menu }, id) => {
+        const { enabled, visible } = Menu.getApplicationMenu()!.getMenuItemById(id)!
+        return visible ? (enabled ? 'enabled' : 'disabled') : 'hidden'
+      }, id),
+    )
   const itemIs = (id: string, state: string) =>
     expect.poll(() => item(id), { message: id, intervals: [25] }).toBe(state)
   const choose = async (id: string) => {
     await itemIs(id, 'enabled')
-    await app.evaluate(
-      ({ Menu }, id) => Menu.getApplicationMenu()!.getMenuItemById(id)!.click(),
-      id,
+    await actInMain(
+      app.evaluate(({ Menu }, id) => Menu.getApplicationMenu()!.getMenuItemById(id)!.click(), id),
     )
   }
   // Electron numbers its blockers from 0.
   const isAwake = () =>
-    app.evaluate(({ powerSaveBlocker }) =>
-      [...Array(20).keys()].some((id) => powerSaveBlocker.isStarted(id)),
+    lookInMain(() =>
+      app.evaluate(({ powerSaveBlocker }) =>
+        [...Array(20).keys()].some((id) => powerSaveBlocker.isStarted(id)),
+      ),
     )
   const awakeIs = (awake: boolean) => expect.poll(isAwake, { intervals: [25] }).toBe(awake)
 
@@ -63,16 +67,18 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
   await test.step('text has a right-click menu', async () => {
     await belay.messageBox.fill('word')
     await belay.messageBox.selectText()
-    await app.evaluate(({ clipboard, Menu }) => {
-      clipboard.writeText('copied')
-      Menu.prototype.popup = function () {
-        ;(globalThis as any).offered = this.items
-          .filter((one) => one.enabled)
-          .map((one) => one.role)
-      }
-    })
+    await actInMain(
+      app.evaluate(({ clipboard, Menu }) => {
+        void clipboard.writeText('copied')
+        Menu.prototype.popup = function () {
+          ;(globalThis as any).offered = this.items
+            .filter((one) => one.enabled)
+            .map((one) => one.role)
+        }
+      }),
+    )
     await belay.messageBox.click({ button: 'right', position: { x: 24, y: 18 } })
-    const offered = () => app.evaluate(() => (globalThis as any).offered)
+    const offered = () => lookInMain(() => app.evaluate(() => (globalThis as any).offered))
     await expect.poll(offered).toEqual(expect.arrayContaining(['cut', 'copy', 'paste']))
   })
 
@@ -98,19 +104,22 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
   })
 
   // A native dialog can't be clicked from here. The first is cancelled, and the second left open.
-  const asked = await app.evaluateHandle(({ dialog }) => {
-    const [details, show] = [[] as string[], dialog.showMessageBox]
-    dialog.showMessageBox = (async (window: any, options: any) =>
-      details.push(options.detail) === 1
-        ? { response: options.cancelId }
-        : show(window, options)) as any
-    return details
-  })
+  await actInMain(
+    app.evaluate(({ dialog }) => {
+      const [details, show] = [[] as string[], dialog.showMessageBox]
+      dialog.showMessageBox = (async (window: any, options: any) =>
+        details.push(options.detail) === 1
+          ? { response: options.cancelId }
+          : show(window, options)) as any
+      Object.assign(globalThis, { details })
+    }),
+  )
+  const asked = () => lookInMain(() => app.evaluate(() => (globalThis as any).details))
 
   await test.step('quitting names the turn, and Cancel leaves it running', async () => {
     await choose('quit')
     const named = expect.stringMatching(/^• “Mend the secret door” is working\n\n/)
-    await expect.poll(() => asked.jsonValue()).toEqual([named])
+    await expect.poll(asked).toEqual([named])
     await awakeIs(true)
     await choose('stop')
     await awakeIs(false)
@@ -123,9 +132,9 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
       belay.call('projects.open', { folder: '/no/sk-ant-0123456789abcdefgh' }),
     ).rejects.toThrow()
     await choose('close')
-    await expect.poll(() => asked.jsonValue()).toHaveLength(2)
+    await expect.poll(asked).toHaveLength(2)
     const exited = once(app.process(), 'exit')
-    process.kill(await app.evaluate(() => process.pid), 'SIGTERM')
+    process.kill(await lookInMain(() => app.evaluate(() => process.pid)), 'SIGTERM')
     expect(await exited).toEqual([0, null])
   })
 

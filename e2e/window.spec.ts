@@ -1,6 +1,7 @@
 import { mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { appWithDatabase, Cli } from './support/cli.ts'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { expect, test } from './support/test.ts'
 
 test('the page is walled in, and main checks what it sends', async ({ belay, model }) => {
@@ -64,10 +65,12 @@ test('there is one window, and it comes back as it was left', async ({ belay }) 
     return [sidebar!.width, inspector!.width, terminal!.height].map(Math.round)
   }
   await belay.setTheme('dark')
-  await belay.app.evaluate(({ BrowserWindow, Menu }, bounds) => {
-    BrowserWindow.getAllWindows()[0]!.setBounds(bounds)
-    Menu.getApplicationMenu()!.getMenuItemById('zoom-in')!.click()
-  }, bounds)
+  await actInMain(
+    belay.app.evaluate(({ BrowserWindow, Menu }, bounds) => {
+      BrowserWindow.getAllWindows()[0]!.setBounds(bounds)
+      Menu.getApplicationMenu()!.getMenuItemById('zoom-in')!.click()
+    }, bounds),
+  )
   await expect.poll(() => page.evaluate('innerWidth')).toBe(1369)
   await page.keyboard.press('Control+Backquote')
   const usual = await paneSizes()
@@ -86,10 +89,12 @@ test('there is one window, and it comes back as it was left', async ({ belay }) 
     const lock = appWithDatabase(join(belay.data, 'run', 'lock'))
     await lock.sql('BEGIN EXCLUSIVE')
     page = await belay.launch({ folder: null })
-    const shown = await belay.app.evaluate(({ BrowserWindow, nativeTheme }) => {
-      const window = BrowserWindow.getAllWindows()[0]!
-      return [nativeTheme.themeSource, window.getBackgroundColor(), window.getBounds()]
-    })
+    const shown = await lookInMain(() =>
+      belay.app.evaluate(({ BrowserWindow, nativeTheme }) => {
+        const window = BrowserWindow.getAllWindows()[0]!
+        return [nativeTheme.themeSource, window.getBackgroundColor(), window.getBounds()]
+      }),
+    )
     lock.close()
     expect(shown).toEqual(['dark', '#141518', bounds])
   })
