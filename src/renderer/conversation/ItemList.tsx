@@ -21,6 +21,7 @@ import { Row } from './rows/Row.tsx'
 
 const TOP_MARGIN = 12
 const USUAL_ROW_HEIGHT = 44
+const DRAWN_AHEAD = 500
 
 /** What follows the items. It is never unmounted, so a half-filled card keeps its text and focus. */
 function Tail(): ReactElement {
@@ -80,6 +81,7 @@ export function ItemList({ total }: { total: number }): ReactElement {
   const { attach, settle, catchUp } = scroller
   const busy = useThreadState(({ turn, queue }) => turn !== null || queue.length > 0)
   const held = useStore(scroller.state, (state) => state.heldPosition)
+  const isJumping = useStore(scroller.state, (state) => state.isJumping)
   const [focused, setFocused] = useState<number | null>(null)
   const rows = useMemo(() => ({ length: total }), [total])
   useLayoutEffect(catchUp, [catchUp, total])
@@ -107,7 +109,7 @@ export function ItemList({ total }: { total: number }): ReactElement {
           as={Rows}
           data={rows}
           itemSize={USUAL_ROW_HEIGHT}
-          bufferSize={500}
+          bufferSize={isJumping ? 0 : DRAWN_AHEAD}
           startMargin={TOP_MARGIN}
           keepMounted={[held, focused].filter((position) => position !== null)}
           onResize={settle}

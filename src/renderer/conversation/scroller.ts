@@ -4,23 +4,45 @@ import { bringIntoView } from './bring-into-view.ts'
 /** Scroll positions are fractional on a zoomed screen. */
 const SLACK = 1.5
 
+const JUMP_MS = 300
+
 type Locate = (list: HTMLElement) => Element | Range | null
+
+interface ScrollState {
+  awayFromEnd: boolean
+  /** A row that must be drawn, however far away it is. */
+  heldPosition: number | null
+  /** For a moment after a far row was asked for, only the rows in view are worth drawing. */
+  isJumping: boolean
+}
+
+function isNear(list: HTMLElement, position: number): boolean {
+  const row = list.querySelector(`[data-position="${position}"]`)?.getBoundingClientRect()
+  const { top, bottom, height } = list.getBoundingClientRect()
+  return row !== undefined && row.bottom > top - height && row.top < bottom + height
+}
 
 const isAtEnd = (list: HTMLElement): boolean =>
   list.scrollHeight - list.clientHeight - list.scrollTop <= SLACK
 
 /** Decides what the list keeps in view while rows load and grow: its end, one thing, or nothing. */
 export class Scroller {
-  /** `heldPosition` is a row that must be drawn, however far away it is. */
-  readonly state = createStore<{ awayFromEnd: boolean; heldPosition: number | null }>(() => ({
+  readonly state = createStore<ScrollState>(() => ({
     awayFromEnd: false,
     heldPosition: null,
+    isJumping: false,
   }))
+  #jumpTimer: number | undefined
   #list: HTMLElement | null = null
   #kept: 'end' | Locate | null = 'end'
   /** Where the list was last put or seen. Any other position is the person's doing. */
   #last = { top: 0, height: 0 }
-  readonly #changes = new MutationObserver(() => this.settle())
+  readonly #changes = new MutationObserver(() => {
+    const { top, height } = this.#last
+    this.settle()
+    // The browser would report the jump only with the next frame, and the rows there can be drawn now.
+    if (Math.abs(this.#last.top - top) > height) this.#list?.dispatchEvent(new Event('scroll'))
+  })
 
   /** A ref for the scrolling element. */
   readonly attach = (list: HTMLDivElement): (() => void) => {
@@ -71,7 +93,10 @@ export class Scroller {
   /** Shows something in the row at this position once it is drawn, until the person scrolls away. */
   show(position: number, locate: Locate): void {
     this.#keep(locate)
-    this.state.setState({ heldPosition: position })
+    const isJumping = this.#list !== null && !isNear(this.#list, position)
+    this.state.setState({ heldPosition: position, isJumping })
+    clearTimeout(this.#jumpTimer)
+    this.#jumpTimer = window.setTimeout(() => this.state.setState({ isJumping: false }), JUMP_MS)
     this.settle()
   }
 

@@ -29,12 +29,15 @@ function readText(region: Element): { text: string; nodes: { node: Node; start: 
   return { text, nodes }
 }
 
-/** The matches in a region, and ranges for those near the nth. A match may span several elements. */
+/**
+ * The matches in a region, and ranges for those near the nth. A match may span several elements.
+ * The ranges are static, since the browser updates every live one whenever the page changes.
+ */
 function matchesIn(
   region: Element,
   query: string,
   nth = 0,
-): { count: number; ranges: Range[]; current?: Range } {
+): { count: number; ranges: StaticRange[]; current?: StaticRange } {
   const { text, nodes } = readText(region)
   const matches = [...text.matchAll(findPattern(query))]
   let at = 0
@@ -44,22 +47,29 @@ function matchesIn(
   }
   const first = Math.max(0, Math.min(nth, matches.length) - MAX_PAINTED / 2)
   const ranges = matches.slice(first, first + MAX_PAINTED).map((match) => {
-    const range = new Range()
-    range.setStart(...pointAt(match.index, false))
-    range.setEnd(...pointAt(match.index + match[0].length, true))
-    return range
+    const [startContainer, startOffset] = pointAt(match.index, false)
+    const [endContainer, endOffset] = pointAt(match.index + match[0].length, true)
+    return new StaticRange({ startContainer, startOffset, endContainer, endOffset })
   })
   // A terminal can have written over a match. The last that is left stands in for it.
   return { count: matches.length, ranges, current: ranges[nth - first] ?? ranges.at(-1) }
+}
+
+/** Only a live range can be measured. */
+function live({ startContainer, startOffset, endContainer, endOffset }: StaticRange): Range {
+  const range = new Range()
+  range.setStart(startContainer, startOffset)
+  range.setEnd(endContainer, endOffset)
+  return range
 }
 
 /** The current match, if it is drawn in or on this element. */
 export function currentRange(root: Element): Range | undefined {
   const { current } = useFind.getState()
   const region = root.querySelector<HTMLElement>('[data-find-nth]')
-  return region && current
-    ? matchesIn(region, current.query, Number(region.dataset.findNth)).current
-    : undefined
+  const found =
+    region && current && matchesIn(region, current.query, Number(region.dataset.findNth))
+  return found?.current && live(found.current)
 }
 
 /** Keeps every drawn match of the query highlighted. Returns a function that ends that. */
@@ -78,9 +88,10 @@ export function paintMatches(query: string, match: Match | null): () => void {
       if (findFormatted === 'true' && found.count < match.hit.count)
         useFind.setState({ asWritten: match })
       if (!found.current) continue
-      current.add(found.current)
+      const range = live(found.current)
+      current.add(range)
       // The conversation scrolls by itself, since its rows move as they load.
-      if (!shown && match.hit.part !== 'row') bringIntoView(found.current)
+      if (!shown && match.hit.part !== 'row') bringIntoView(range)
       shown = true
     }
     CSS.highlights.set('find', all).set('find-current', current)

@@ -23,19 +23,17 @@ async function move(threadId: string, by: 1 | -1, fromStart = false): Promise<vo
 
 /** The first match is shown as soon as it is known, while the rest are counted. */
 async function search(threadId: string): Promise<FindTally & { query: string }> {
-  const { query, current: before } = useFind.getState()
+  const { query, current } = useFind.getState()
   if (!query) return { query, total: 0, index: null }
-  if (!before) await move(threadId, 1)
-  const { current, query: typed } = useFind.getState()
-  // This answer would not be shown.
-  if (typed !== query) return { query: '', total: 0, index: null }
-  const tally = await call('find.tally', {
-    threadId,
-    query,
-    at: current ? pointOf(current) : undefined,
-  })
+  const moving = current ? undefined : move(threadId, 1)
+  const [tally] = await Promise.all([
+    call('find.tally', { threadId, query, at: current ? pointOf(current) : undefined }),
+    moving,
+  ])
   const isGone = tally.index === null && useFind.getState().current === current
-  if (isGone && (current || tally.total > 0)) await move(threadId, 1, true)
+  if (isGone && (current || tally.total > 0) && useFind.getState().query === query) {
+    await move(threadId, 1, true)
+  }
   return { ...tally, query }
 }
 
@@ -84,7 +82,7 @@ export function useSearch(threadId: string, query: string): Search {
 /** Shorter threads are searched quickly enough from their rows. */
 const LONG_THREAD = 1000
 /** Opening a thread comes first, and so does passing through it. */
-const PREPARE_AFTER_MS = 1000
+const PREPARE_AFTER_MS = 500
 
 /** Has main get ready for the first query: when find opens, and soon after a long thread does. */
 export function usePreparation(threadId: string, items: number): void {

@@ -68,7 +68,7 @@ export class Copies {
   ensure(stretch: Stretch, kind: Kind): void {
     if (this.#stored(stretch, kind, 'head')) return
     if (kind === 'text') this.#make(stretch)
-    else this.#keep(stretch, kind, [Buffer.from(listWords(this.read(stretch).text), 'latin1')])
+    else this.#keep(stretch, kind, [listWords(Buffer.from(this.read(stretch).text, 'latin1'))])
   }
 
   /** Deletes the copies of deleted threads, and of all but the latest used. */

@@ -24,7 +24,8 @@ test("a text's list of words gives the text's own counts", () => {
   fc.assert(
     fc.property(of('aab_\xc3  -\xff', 0, 400), of('ab_\xc3', 1, 3), (text, query) => {
       const pattern = new RegExp(query, 'g')
-      expect(countInList(listWords(text), pattern)).toBe(text.split(query).length - 1)
+      const list = listWords(Buffer.from(text, 'latin1')).toString('latin1')
+      expect(countInList(list, pattern)).toBe(text.split(query).length - 1)
     }),
     { seed: 1 },
   )
