@@ -38,7 +38,7 @@ const { npm_package_name, npm_lifecycle_event, INIT_CWD } = process.env
 const cwd = npm_package_name === 'belay' && npm_lifecycle_event === 'start' ? INIT_CWD : undefined
 const args = process.argv.slice(2)
 
-/** @type {import('../src/main/cli/window-arguments.ts')} */
+/** @type {typeof import('../src/main/cli/window-arguments.ts')} */
 const { windowArguments } = await import(pathToFileURL(join(built, 'window-arguments.js')).href)
 const forWindow = windowArguments(args, cwd ?? '')
 const hasDisplay =

@@ -1,12 +1,13 @@
-// Installs the last commit in each way that npm offers, outside the checkout, and uses each `belay`.
+// Usage: test-install.mjs [WAY…]. Installs the last commit outside the checkout, and uses that `belay`.
 import assert from 'node:assert/strict'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { main, root, run } from './lib/run.mjs'
+import { main, root, run, StepError } from './lib/run.mjs'
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'belay-install-')))
+const WAYS = ['tarball-local', 'tarball-global', 'git-local', 'git-global']
 const SHIPPED = /^(package\.json|README\.md|LICENSE|(bin|scripts)\/.*\.mjs|out\/.*)$/
 
 /** Without what `npm run` says of this checkout, which would steer the installs. */
@@ -106,15 +107,18 @@ function openWindow(belay, own) {
 
 await main(() => {
   try {
-    const sources = { tarball: pack(), git: `git+${pathToFileURL(root).href.replace(/\/$/, '')}` }
-    for (const [kind, source] of Object.entries(sources)) {
-      for (const scope of ['local', 'global']) {
-        const folder = newFolder(`${kind}-${scope}`)
-        const belay = install(folder, source, scope === 'global')
-        openWindow(belay, use(folder, belay))
-        fs.rmSync(folder, { recursive: true, maxRetries: 5 })
-        console.log(`✓ ${kind}, ${scope}`)
-      }
+    const ways = process.argv.length > 2 ? process.argv.slice(2) : WAYS
+    const unknown = ways.find((way) => !WAYS.includes(way))
+    if (unknown) throw new StepError(`There is no "${unknown}". Choose from ${WAYS.join(', ')}.`)
+    const gitUrl = `git+${pathToFileURL(root).href.replace(/\/$/, '')}`
+    let tarball
+    for (const way of ways) {
+      const source = way.startsWith('git') ? gitUrl : (tarball ??= pack())
+      const folder = newFolder(way)
+      const belay = install(folder, source, way.endsWith('global'))
+      openWindow(belay, use(folder, belay))
+      fs.rmSync(folder, { recursive: true, maxRetries: 5 })
+      console.log(`✓ ${way}`)
     }
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })

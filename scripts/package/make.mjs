@@ -4,7 +4,7 @@ import { build, Platform } from 'electron-builder'
 import { create } from 'tar'
 import { electronPackage } from '../../bin/electron-path.mjs'
 import { electronVersion } from '../lib/electron-runtime.mjs'
-import { root } from '../lib/run.mjs'
+import { root, StepError } from '../lib/run.mjs'
 import { finishApp } from './finish-app.mjs'
 import { stage } from './stage.mjs'
 
@@ -55,6 +55,8 @@ export async function make({ targets, built, output, electron }) {
           return finishApp(context)
         },
       },
+    }).catch((error) => {
+      throw new StepError(`electron-builder failed: ${error.message}`)
     })
     return [
       unpacked,
