@@ -9,11 +9,11 @@ import {
 } from '../../shared/schedule-presets.ts'
 import type { Schedule, ScheduleDraft } from '../../shared/schedules.ts'
 import { call } from '../bridge.ts'
+import { mainProjectId } from '../parallel/main-project.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { useLoad } from '../ui/use-load.ts'
 import { Warning } from '../ui/Warning.tsx'
-import { currentProjectId } from '../workspace/current-project.ts'
 import { newestFirst } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import styles from './automations.module.css'
@@ -25,7 +25,7 @@ const findAgents = () => call('agents.find', {})
 /** For the project on screen, with the agent last used there. */
 function newDraft(): ScheduleDraft {
   const { threads, agents } = useWorkspace.getState()
-  const projectId = currentProjectId() ?? ''
+  const projectId = mainProjectId() ?? ''
   const latest = newestFirst(Object.values(threads)).find(
     (thread) => thread.projectId === projectId && agents[thread.agentId]?.traits.scripted === false,
   )

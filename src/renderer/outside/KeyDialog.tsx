@@ -3,13 +3,13 @@ import { messageOf } from '../../shared/errors.ts'
 import { tildePath } from '../../shared/format.ts'
 import type { Access } from '../../shared/remote.ts'
 import { call } from '../bridge.ts'
+import { mainProjectId } from '../parallel/main-project.ts'
 import fields from '../settings/fields.module.css'
 import { Row } from '../settings/fields.tsx'
 import settings from '../settings/Settings.module.css'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Segments } from '../ui/Segments.tsx'
-import { currentProjectId } from '../workspace/current-project.ts'
 import { listedProjects } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { ACCESS_MEANINGS, ACCESS_NAMES } from './access-words.ts'
@@ -28,7 +28,7 @@ export function KeyDialog({ onMade, onClose }: KeyDialogProps): ReactElement {
   const [name, setName] = useState('')
   const [access, setAccess] = useState<Access>('read')
   const [projectIds, setProjectIds] = useState(() =>
-    projects.flatMap(({ id }) => (id === currentProjectId() ? id : [])),
+    projects.flatMap(({ id }) => (id === mainProjectId() ? id : [])),
   )
   const [isBusy, setBusy] = useState(false)
   const [error, setError] = useState<string>()

@@ -2,9 +2,9 @@ import { FolderOpen } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
 import { tildePath } from '../../shared/format.ts'
 import { ProjectHistory } from '../history/ProjectHistory.tsx'
+import { mainProjectId } from '../parallel/main-project.ts'
 import { WorktreeSettings } from '../parallel/WorktreeSettings.tsx'
 import { Empty } from '../ui/Status.tsx'
-import { useCurrentProjectId } from '../workspace/current-project.ts'
 import { listedProjects } from '../workspace/selectors.ts'
 import { useWorkspace } from '../workspace/store.ts'
 import { useSettingsPage } from './pages.ts'
@@ -16,11 +16,10 @@ export function ProjectsPage(): ReactElement {
   const all = useWorkspace((workspace) => workspace.projects)
   const home = useWorkspace((workspace) => workspace.home)
   const chosenId = useSettingsPage((settings) => settings.projectId)
-  const current = all[useCurrentProjectId() ?? '']
+
   const listed = listedProjects(all)
-  const withId = (id: string | null | undefined) => listed.find((one) => one.id === id)
-  const project =
-    withId(chosenId) ?? withId(current?.worktree?.parentId ?? current?.id) ?? listed[0]
+
+  const project = listed.find(({ id }) => id === (chosenId ?? mainProjectId())) ?? listed[0]
   const removed = Object.values(all).filter((one) => one.removedAt !== null && !one.worktree)
   return (
     <>
