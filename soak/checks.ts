@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { databaseFileOf } from '../src/main/engine/data-folder.ts'
 import { git } from '../src/main/testing/repository.ts'
 import { listSome } from '../src/shared/history.ts'
-import type { Item } from '../src/shared/items.ts'
+import type { Item, ItemOf } from '../src/shared/items.ts'
 import { Refused } from './app.ts'
 import type { Person } from './person.ts'
 import type { Process } from './processes.ts'
@@ -14,8 +14,10 @@ import type { Project, Stage } from './stage.ts'
 
 // Each check gives a sentence for every fault that it finds.
 
-/** What a kill rightly leaves in a thread. */
-const EXPECTED_NOTICES = /^(Belay closed during this turn|(Claude Code|Codex) crashed)$/
+/** What a kill or a restore rightly leaves in a thread. */
+const EXPECTED_NOTICES = /^(Belay closed during this turn|(Claude Code|Codex) crashed|Restored .*)$/
+/** Right only until the agent has finished a turn. */
+const UNSAVED_SESSION = /saved session is gone$|^Started fresh/
 const EXPECTED_GAPS = /^(Belay closed before|The turn was stopped before|The work was cancelled)/
 const LEFTOVER_WAIT_MS = 30_000
 
@@ -30,20 +32,25 @@ export async function itemsOf({ app }: Stage, { seat }: Person): Promise<Item[]>
 }
 
 /** An accepted message is there once. One whose call a kill cut off is there once or not at all. */
-export function checkMessages({ messages, seat }: Person, items: Item[]): string[] {
+export function checkMessages({ sends, seat }: Person, items: Item[]): string[] {
   const texts = items.flatMap((item) => (item.type === 'user' ? item.text : []))
-  const found = Map.groupBy(texts, (text) => text)
-  return [...new Set([...messages.keys(), ...texts])].flatMap((text) => {
-    const [count, fate = 'never sent'] = [found.get(text)?.length ?? 0, messages.get(text)]
-    const right = { accepted: [1], unanswered: [0, 1], 'never sent': [0] }[fate]
-    return right.includes(count) ? [] : `${seat.title} has "${text}" (${fate}) ${count} times.`
+  return [...new Set([...sends.map(({ text }) => text), ...texts])].flatMap((text) => {
+    const sent = sends.filter((send) => send.text === text)
+    const accepted = sent.filter(({ isAccepted }) => isAccepted).length
+    const stored = texts.filter((other) => other === text).length
+    if (stored >= accepted && stored <= sent.length) return []
+    return `"${text}" in ${seat.title}: ${sent.length} sent, ${accepted} accepted, ${stored} stored.`
   })
 }
 
 /** Nothing failed but what was killed, and nothing ran without its checkpoint. */
 export function checkRows({ seat }: Person, items: Item[]): string[] {
+  const firstDone = items.find((item) => item.type === 'turn-end' && item.outcome === 'done')
+  const isExpected = ({ title, position }: ItemOf<'notice'>): boolean =>
+    EXPECTED_NOTICES.test(title) ||
+    (UNSAVED_SESSION.test(title) && position < (firstDone?.position ?? Infinity))
   return items.flatMap((item) => {
-    if (item.type === 'notice' && !EXPECTED_NOTICES.test(item.title)) {
+    if (item.type === 'notice' && !isExpected(item)) {
       return `${seat.title} says: ${item.title}. ${item.detail ?? ''}`
     }
     const mark = 'checkpoint' in item ? item.checkpoint : null

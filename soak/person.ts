@@ -7,7 +7,7 @@ import { PageLost } from './page.ts'
 import type { Project, Stage } from './stage.ts'
 
 /** The thread may move on between a look and a click. */
-const TOO_LATE = /That request has already ended|That message has already been sent/
+const TOO_LATE = /has already ended|has already been sent|There is no failed turn/
 
 export interface Seat {
   index: number
@@ -20,8 +20,8 @@ export interface Seat {
 /** Keeps one thread at work as a person would: sends, queues, answers, and carries on after a kill. */
 export class Person {
   readonly seat: Seat
-  /** Every text that was sent, and whether Belay said that it had taken it. */
-  readonly messages = new Map<string, 'accepted' | 'unanswered'>()
+  /** One that is not accepted had its call cut off by a kill. */
+  readonly sends: { text: string; isAccepted: boolean }[] = []
   /** Null while the page that knew it is gone. */
   state: ThreadState | null = null
   readonly #stage: Stage
@@ -31,6 +31,7 @@ export class Person {
   #next: Job
   /** The one that the model was last asked about. */
   #current: Job | undefined
+  #noticeRead: string | null = null
   #isRushing = false
   #isFinishing = false
 
@@ -53,7 +54,7 @@ export class Person {
   }
 
   get lastSent(): string {
-    return [...this.messages.keys()].at(-1) ?? ''
+    return this.sends.at(-1)?.text ?? ''
   }
 
   describe(): string {
@@ -111,18 +112,39 @@ export class Person {
     const job = this.#next
     this.#next = this.#newJob()
     if (job.sent === 'now' && !this.#isFinishing) this.#toSendNow.add(job.text)
-    this.messages.set(job.text, 'unanswered')
-    const message = { text: job.text, images: [] }
-    await this.#stage.app.call('threads.send', { threadId: this.seat.threadId, message })
-    this.messages.set(job.text, 'accepted')
+    const input = { threadId: this.seat.threadId, message: { text: job.text, images: [] } }
+    await this.#noting(job.text, this.#stage.app.call('threads.send', input))
     return job
+  }
+
+  async #noting(text: string, sending: Promise<unknown>): Promise<void> {
+    const send = { text, isAccepted: false }
+    this.sends.push(send)
+    await sending
+    send.isAccepted = true
+  }
+
+  /** An agent that is killed in its first turn may not have saved its session yet. */
+  async #startFreshIfOffered(noticeId: string): Promise<void> {
+    const { app } = this.#stage
+    const { threadId } = this.seat
+    const { items } = await app.call('items.page', { threadId, limit: 10 })
+    const notice = items.find(({ id }) => id === noticeId)
+    const message = items.findLast((item) => item.type === 'user')
+    if (message && notice?.type === 'notice' && notice.remedies.includes('fresh-start')) {
+      await this.#noting(message.text, app.call('threads.retry', { threadId, fresh: true }))
+    }
+    this.#noticeRead = noticeId
   }
 
   #nextMove(): (() => Promise<unknown>) | undefined {
     if (!this.state) return () => Promise.resolve()
     if (this.seat.project.isRestoring) return undefined
     const { app } = this.#stage
-    const { threadId, turn, queue, queuePaused, requests, background } = this.state
+    const { threadId, turn, queue, queuePaused, requests, background, remedyItemId } = this.state
+    if (!turn && remedyItemId && remedyItemId !== this.#noticeRead) {
+      return () => this.#startFreshIfOffered(remedyItemId)
+    }
     const [[request], [queued], [oldest]] = [requests, queue, background]
     const isPondering = this.#current?.hold === 'approval' && !this.#current.isReleased
     if (request && !isPondering) {

@@ -18,14 +18,13 @@ export interface Report {
   faults: string[]
 }
 
-export function workOf({ seat, messages }: Person, items: Item[]): Work {
-  const fates = [...messages.values()]
+export function workOf({ seat, sends }: Person, items: Item[]): Work {
   const ends = items.filter((item) => item.type === 'turn-end')
   const actions = items.filter((item) => item.type === 'action')
   const done = actions.filter(({ status }) => status === 'done')
   const counts = {
-    'messages accepted': fates.filter((fate) => fate === 'accepted').length,
-    'sends cut off': fates.filter((fate) => fate === 'unanswered').length,
+    'messages accepted': sends.filter(({ isAccepted }) => isAccepted).length,
+    'sends cut off': sends.filter(({ isAccepted }) => !isAccepted).length,
     'turns finished': ends.filter(({ outcome }) => outcome === 'done').length,
     'turns cut short': ends.filter(({ outcome }) => outcome !== 'done').length,
     edits: done.filter(({ kind }) => kind === 'edit').length,

@@ -9,7 +9,7 @@ import { planKills } from './plan.ts'
 import { workOf, type Report, type Work } from './report.ts'
 import { openProjects, openThread, type Project, type Stage } from './stage.ts'
 
-const EXPECTED_FAILURES = /^(Claude Code|Codex) crashed$/
+const EXPECTED_FAILURES = /^(Claude Code|Codex)( crashed|'s saved session is gone)$/
 
 /** One run: set up, kill, let the work end, and check. */
 export class Soak {
