@@ -43,7 +43,7 @@ function explain(error: unknown, storeDir: string): unknown {
     return cancelled()
   }
   if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'SQLITE_FULL')) return error
-  const message = `The disk that holds the checkpoints (${storeDir}) is full.`
+  const message = `The disk that holds the checkpoints (${storeDir}) is full. Free some space, then try again.`
   return Object.assign(new Error(message, { cause: error }), { code: 'ENOSPC' })
 }
 
