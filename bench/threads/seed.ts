@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { stretchesOf, textsOf } from '../../src/main/conversation/find/stretches.ts'
 import { databaseFileOf } from '../../src/main/engine/data-folder.ts'
 import { startEngine } from '../../src/main/engine/engine.ts'
+import { VERSION as INDEX_VERSION } from '../../src/main/search/index-file.ts'
 import { openStore, type Store } from '../../src/main/store/index.ts'
 import { MIGRATIONS } from '../../src/main/store/migrations/index.ts'
 import { commitAll, writeFiles } from '../../src/main/testing/repository.ts'
@@ -102,7 +103,7 @@ export async function seeded(scale: number): Promise<Seeded> {
   const sources = ['seed.ts', 'thread-writer.ts', 'content.ts'].map((name) =>
     fs.readFileSync(join(import.meta.dirname, name), 'utf8'),
   )
-  const version = hash('sha1', [...MIGRATIONS, ...sources].join())
+  const version = hash('sha1', [...MIGRATIONS, INDEX_VERSION, ...sources].join())
   const root = join(CACHE, String(scale))
   const note = join(root, `${version}.json`)
   if (fs.existsSync(note)) return JSON.parse(fs.readFileSync(note, 'utf8')) as Seeded

@@ -9,7 +9,7 @@ export interface SearchFiles {
 }
 
 /** Raise this when the tables or what goes in them change. Any other version is built afresh. */
-const VERSION = 1
+export const VERSION = 2
 
 const TABLES = `
 CREATE TABLE threads (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, updated_at INTEGER);

@@ -3,6 +3,7 @@ import type { FindPoint, FindTally } from '../../shared/find.ts'
 import { call, on } from '../bridge.ts'
 import { useLatest } from '../code/use-latest.ts'
 import { useIsBeingImported } from '../imports/being-imported.ts'
+import { useThreadState } from '../thread/context.ts'
 import { attempt } from '../ui/toasts.ts'
 import { useFind, type Match } from './store.ts'
 
@@ -84,16 +85,20 @@ const LONG_THREAD = 1000
 /** Opening a thread comes first, and so does passing through it. */
 const PREPARE_AFTER_MS = 500
 
-/** Has main get ready for the first query: when find opens, and soon after a long thread does. */
+/**
+ * Has main get ready for the first query: when find opens, and soon after a long thread opens or its
+ * turn ends. During a turn that would take a core from the agent and from typing.
+ */
 export function usePreparation(threadId: string, items: number): void {
   const isOpen = useFind((find) => find.open)
-  const isLong = !useIsBeingImported(threadId) && items >= LONG_THREAD
+  const isAtRest = useThreadState(({ turn }) => turn === null)
+  const isDue = !useIsBeingImported(threadId) && isAtRest && items >= LONG_THREAD
   useEffect(() => {
     if (isOpen) attempt(call('find.prepare', { threadId }))
   }, [threadId, isOpen])
   useEffect(() => {
-    if (!isLong) return
+    if (!isDue) return
     const timer = setTimeout(() => attempt(call('find.prepare', { threadId })), PREPARE_AFTER_MS)
     return () => clearTimeout(timer)
-  }, [threadId, isLong])
+  }, [threadId, isDue])
 }
