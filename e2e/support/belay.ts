@@ -7,6 +7,7 @@ import { agentEnvironment } from '../../src/main/testing/agent-environment.ts'
 import type { AgentKit } from '../../src/main/testing/agent-kit.ts'
 import { commitAll, writeFiles, type Files } from '../../src/main/testing/repository.ts'
 import type { ScriptedModel } from '../../src/main/testing/scripted-model.ts'
+import { actInMain, lookInMain } from './main-process.ts'
 
 export const BUILD = resolve(process.env.E2E_BUILD ?? 'out')
 
@@ -102,7 +103,7 @@ export class Belay {
   async kill() {
     this.#running = false
     const exited = once(this.app.process(), 'exit')
-    process.kill(await this.app.evaluate(() => process.pid), 'SIGKILL')
+    process.kill(await lookInMain(() => this.app.evaluate(() => process.pid)), 'SIGKILL')
     await exited
   }
 
@@ -161,9 +162,11 @@ export class Belay {
   }
 
   async resize(width: number, height: number) {
-    await this.app.evaluate(
-      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setContentSize(...size),
-      [width, height] as [number, number],
+    await actInMain(
+      this.app.evaluate(
+        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setContentSize(...size),
+        [width, height] as [number, number],
+      ),
     )
     await expect.poll(() => this.page.evaluate('innerWidth')).toBe(width)
   }

@@ -16,7 +16,7 @@ import { logFailures, logPageTrouble } from './page-log.ts'
 import { RunningWork } from './running-work.ts'
 import { Viewing } from './viewing.ts'
 import { actOnWindow } from './window-actions.ts'
-import { applyTheme, bringToFront, reveal } from './window.ts'
+import { applyTheme, bringToFront } from './window.ts'
 
 function tellPage(engine: Engine, window: BrowserWindow, viewing: Viewing): () => void {
   const notifier = new Notifier(engine, window, () => viewing.threadId)
@@ -107,7 +107,7 @@ interface SessionOptions {
 /** For a window that is closed while Belay starts: the process is ending, and nothing has failed. */
 const untilExit = (): Promise<never> => new Promise(() => undefined)
 
-/** Starts the engine, joins the window to it, and shows the window. */
+/** Starts the engine, and joins the window to it. */
 export async function startSession(options: SessionOptions): Promise<Session> {
   const { dataFolder, folder, window, loading } = options
   if (window.isDestroyed()) return untilExit()
@@ -141,6 +141,5 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   engine.startUpkeep()
   // Only for the log: a page that could show this has been loaded again since.
   loading.catch((error: unknown) => logError('The window could not be loaded', error))
-  reveal(window)
   return { dispatch, reopen: reopener(engine, window, viewing) }
 }

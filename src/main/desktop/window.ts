@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, screen } from 'electron'
 import type { BrowserWindowConstructorOptions } from 'electron'
-import { isOwnUrl, PAGE_URL } from './page.ts'
+import { PAGE_URL } from './page.ts'
 import { remember, remembered, rememberPlaceOf } from './window-memory.ts'
 import { fitToScreens, LEAST_SIZE, type WindowState } from './window-state.ts'
 
@@ -14,14 +14,20 @@ function place({ bounds }: WindowState): BrowserWindowConstructorOptions {
   return fitToScreens(bounds, screen.getPrimaryDisplay().workArea, areas)
 }
 
+/** A page that can't start must not be tried again and again at full speed. */
+const RELOAD_GAP_MS = 1000
+
 function reloadWhenStopped(window: BrowserWindow): void {
+  let nextAt = 0
+  function reload(): void {
+    if (window.isDestroyed()) return
+    nextAt = Date.now() + RELOAD_GAP_MS
+    loadPage(window).catch((error: unknown) => console.error('The page did not reload:', error))
+  }
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return
     // A load that begins inside this event takes the main process down too, and every agent with it.
-    setImmediate(() => {
-      if (window.isDestroyed()) return
-      loadPage(window).catch((error: unknown) => console.error('The page did not reload:', error))
-    })
+    setTimeout(reload, Math.max(0, nextAt - Date.now()))
   })
 }
 
@@ -34,6 +40,8 @@ export function createWindow(buildFolder: string): BrowserWindow {
     minHeight: LEAST_SIZE.height,
     title: 'Belay',
     backgroundColor: background(),
+    // Elsewhere the package carries it. On Linux there may be no menu entry to take it from.
+    ...(process.platform === 'linux' && { icon: join(buildFolder, 'renderer/icons/192.png') }),
     autoHideMenuBar: true,
     show: false,
     webPreferences: {
@@ -43,10 +51,6 @@ export function createWindow(buildFolder: string): BrowserWindow {
       nodeIntegration: false,
       spellcheck: false,
     },
-  })
-  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
-  window.webContents.on('will-navigate', (event) => {
-    if (!isOwnUrl(event.url)) event.preventDefault()
   })
   window.webContents.on('did-navigate', () => {
     const { zoom } = remembered()
@@ -63,13 +67,7 @@ export function applyTheme(theme: WindowState['theme']): void {
   remember({ theme })
 }
 
-const revealed = new WeakSet<BrowserWindow>()
-
-/** Only the first call shows it: by the next, the person may have put it away. */
 export function reveal(window: BrowserWindow): void {
-  if (window.isDestroyed() || revealed.has(window)) return
-  revealed.add(window)
-  window.setBackgroundColor(background())
   if (remembered().maximized) window.maximize()
   window.show()
 }
