@@ -52,6 +52,14 @@
   const hasSummaries = () =>
     $('[aria-label=Timeline]') && $('[aria-label="What this session changed"] small')
 
+  const HELD = 64
+  const held = []
+  /** DevTools holds a promise weakly, so a collection just as it resolves would lose its answer. */
+  globalThis.hold = (result) => {
+    if (held.push(Promise.resolve(result)) > HELD) held.shift()
+    return held.at(-1)
+  }
+
   let expected
 
   globalThis.probes = {

@@ -82,7 +82,7 @@ export class Window {
 
   /** Calls a function of `probes.js`. */
   probe<Value = unknown>(name: string, ...args: unknown[]): Promise<Value> {
-    return this.#evaluate(`probes.${name}(...${JSON.stringify(args)})`)
+    return this.#evaluate(`hold(probes.${name}(...${JSON.stringify(args)}))`)
   }
 
   call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
