@@ -1,4 +1,4 @@
-// Usage: package.mjs [TARGET…] [--from BUILD] [--to FOLDER]. With --from, nothing is built first.
+// Usage: package.mjs [TARGET…] [--from BUILD] [--to FOLDER] [--homepage URL]. See docs/install.md.
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -13,8 +13,8 @@ const INSTALLERS = { linux: ['AppImage', 'deb'], darwin: ['dmg'], win32: ['nsis'
 
 function readArguments() {
   try {
-    const options = /** @type {const} */ ({ from: { type: 'string' }, to: { type: 'string' } })
-    return parseArgs({ options, allowPositionals: true })
+    const text = /** @type {const} */ ({ type: 'string' })
+    return parseArgs({ options: { from: text, to: text, homepage: text }, allowPositionals: true })
   } catch (error) {
     throw new StepError(error instanceof Error ? error.message : String(error))
   }
@@ -31,6 +31,10 @@ function targetNamed(word) {
 await main(async () => {
   const { positionals, values } = readArguments()
   const targets = positionals.length > 0 ? positionals.map(targetNamed) : ['tar.gz']
+  const { homepage } = values
+  if (targets.includes('deb') && !homepage) {
+    throw new StepError('A deb must name a home page. Add --homepage URL.')
+  }
   const built = resolve(root, values.from ?? 'out')
   if (values.from && !existsSync(join(built, 'main', 'index.js'))) {
     throw new StepError(`There is no build in ${built}.`)
@@ -39,6 +43,7 @@ await main(async () => {
   if (!values.from) build()
   // Only now are its libraries sure to be installed.
   const { make } = await import('./package/make.mjs')
-  const made = await make({ targets, built, output: resolve(root, values.to ?? 'dist'), electron })
+  const output = resolve(root, values.to ?? 'dist')
+  const made = await make({ targets, built, output, electron, homepage })
   console.log(['Made:', ...made].join('\n  '))
 })

@@ -82,7 +82,7 @@ jobs:
           npm run lint
           npm run typecheck
           npm run test:unit -- src/shared src/renderer
-      - run: npm run package -- ${{ matrix.targets }} --from out
+      - run: npm run package -- ${{ matrix.targets }} --from out --homepage "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - if: runner.os == 'Linux'
         run: sudo apt-get install -y ./dist/*.deb
       - name: Save and restore a checkpoint with the packaged command line

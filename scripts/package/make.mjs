@@ -23,9 +23,9 @@ async function archive(unpacked) {
 
 /**
  * Packages a build for this system, and gives the paths of what it made.
- * @param {{ targets: string[], built: string, output: string, electron: string }} options
+ * @param {{ targets: string[], built: string, output: string, electron: string, homepage?: string }} options
  */
-export async function make({ targets, built, output, electron }) {
+export async function make({ targets, built, output, electron, homepage }) {
   const runtime = electronVersion(electron)
   if (runtime !== devDependencies.electron) {
     console.log(
@@ -48,6 +48,7 @@ export async function make({ targets, built, output, electron }) {
         directories: { app, output },
         electronDist: join(electronPackage(), 'dist'),
         electronVersion: runtime,
+        extraMetadata: homepage ? { homepage } : {},
         // False says that node_modules is ready as it is. Both native modules use Node-API.
         beforeBuild: () => Promise.resolve(false),
         afterPack: (context) => {

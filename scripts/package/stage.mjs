@@ -66,11 +66,11 @@ export async function stage(built, folder) {
     cpSync(join(built, part), join(folder, 'out', part), { recursive: true })
   }
   cpSync(join(root, 'bin'), join(folder, 'bin'), { recursive: true })
-  const { name, productName, version, description, license, homepage, type, main } = JSON.parse(
+  const { name, productName, version, description, license, type, main } = JSON.parse(
     readFileSync(join(root, 'package.json'), 'utf8'),
   )
   const manifest = {
-    ...{ name, productName, version, description, license, homepage, type, main },
+    ...{ name, productName, version, description, license, type, main },
     author: 'The Belay contributors',
     desktopName: 'belay.desktop',
   }
