@@ -67,10 +67,12 @@ export class Follower {
   }
 
   #inBackground(work: Promise<void>): void {
-    work.catch((error: unknown) => {
-      if (!this.#closed)
-        this.#parts.context.events.report("The session's log can't be followed", error)
-    })
+    work.catch((error: unknown) => this.#report(error))
+  }
+
+  #report(error: unknown): void {
+    if (this.#closed) return
+    this.#parts.context.events.report("The session's log can't be followed", error)
   }
 
   async #read(entry: Entry): Promise<void> {
@@ -113,12 +115,12 @@ export class Follower {
       const watcher = watch(folder, { persistent: false }, (_, name) => {
         if (!this.#gathering && isOurs(name)) this.#gather(entry)
       })
-      watcher.on('error', (error) => this.#inBackground(Promise.reject(error)))
+      watcher.on('error', (error) => this.#report(error))
       this.#watchers.set(folder, watcher)
       return true
     } catch (error) {
       if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false
-      this.#inBackground(Promise.reject(error as Error))
+      this.#report(error)
       return true
     }
   }

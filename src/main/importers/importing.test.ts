@@ -188,8 +188,9 @@ test('takes the fullest copy of a session, and no other session saved in its pla
 })
 
 test('loses and doubles nothing when a long import is cancelled, closed or deleted', async () => {
-  const app = await TestEngine.start()
-  const log = new ClaudeLog()
+  // With no agent to start, the turn that is sent meanwhile ends at once.
+  const app = await TestEngine.start({ settings: { agentPaths: { claude: '/nowhere/claude' } } })
+  const log = new ClaudeLog({ cwd: app.folder })
   const long = '😀 a line of output\n'.repeat(120_000)
   for (let turn = 0; turn < 600; turn++) {
     log
@@ -223,7 +224,7 @@ test('loses and doubles nothing when a long import is cancelled, closed or delet
   await app.until(async () => (await app.summary()).status === 'failed')
   const { items: later } = await app.call('items.page', { from: 2400, limit: 2 })
   expect(later[0].text).toBe('Sent meanwhile')
-  expect(JSON.stringify(later[1])).toContain('there is no such folder')
+  expect(JSON.stringify(later[1])).toContain('/nowhere/claude')
 
   const rows = app.engine.store.items.page(app.threadId, null, 0, 2400) as any[]
   expect(rows.map((row) => row.text ?? row.status ?? row.outcome)).toEqual(

@@ -13,4 +13,5 @@ export function buffersIn(values: unknown): ArrayBuffer[] {
 }
 
 export type WorkerReply =
-  { id: number; value: unknown } | { id: number; error: { message: string; code?: string } }
+  | { id: number; value: unknown }
+  | { id: number; error: { message: string; code?: string } }
