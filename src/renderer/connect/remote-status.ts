@@ -12,7 +12,16 @@ export function useRemoteStatus(): ReturnType<typeof useLoad<RemoteStatus>> {
   return loaded
 }
 
-export async function switchService(service: Service, isOn: boolean): Promise<void> {
+let lastSwitch: Promise<unknown> = Promise.resolve()
+
+/** One at a time, since each reads the whole list and writes it back. */
+export function switchService(service: Service, isOn: boolean): Promise<void> {
+  const done = lastSwitch.then(() => writeServices(service, isOn))
+  lastSwitch = Promise.allSettled([done])
+  return done
+}
+
+async function writeServices(service: Service, isOn: boolean): Promise<void> {
   const others = (await loadStatus()).settings.services.filter((name) => name !== service)
   await call('remote.configure', { patch: { services: isOn ? [...others, service] : others } })
 }

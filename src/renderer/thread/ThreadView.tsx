@@ -58,7 +58,7 @@ function Columns(): ReactElement {
   const hasFolder = !useWorktree()?.gone
   const open = useInspector((inspector) => inspector.open)
   const Frame = useDevice(({ phone }) => phone) ? Sheet : Split
-  const usual = Math.min(452, Math.round(window.innerWidth * 0.3))
+  const usual = (): number => Math.min(452, Math.round(window.innerWidth * 0.3))
   const inspector = (
     <div className={styles.inspector}>
       <ErrorBoundary what="The inspector">

@@ -1,4 +1,4 @@
-import { useState, type ReactElement, type ReactNode } from 'react'
+import { useEffect, useEffectEvent, useState, type ReactElement, type ReactNode } from 'react'
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels'
 import styles from './Split.module.css'
 import { createKept } from './storage.ts'
@@ -11,12 +11,12 @@ interface SplitProps {
   side: 'left' | 'right'
   /** Null hides the pane. */
   pane: ReactNode
-  /** In pixels. `rest` is the least that the other side needs. */
-  widths: { usual: number; min: number; max: number; rest: number }
+  /** In pixels. `usual` holds until the person picks a width, and `rest` is the least that the other side needs. */
+  widths: { usual: number | (() => number); min: number; max: number; rest: number }
   children: ReactNode
 }
 
-/** A side pane that keeps its width as the window changes, beside content that takes the rest. */
+/** A side pane that keeps the width it is given, beside content that takes the rest. */
 export function Split({ name, side, pane, widths, children }: SplitProps): ReactElement {
   const panel = usePanelRef()
   const divider = <Separator aria-label={`Resize the ${name}`} className={styles.divider} />
@@ -51,7 +51,23 @@ interface SidePanelProps extends Pick<SplitProps, 'name' | 'widths' | 'children'
 }
 
 function SidePanel({ name, widths, panelRef, children }: SidePanelProps): ReactElement {
-  const [width] = useState(() => useWidths.getState()[name] ?? widths.usual)
+  const wanted = (): number =>
+    useWidths.getState()[name] ?? (typeof widths.usual === 'number' ? widths.usual : widths.usual())
+  const [width] = useState(wanted)
+  const fit = useEffectEvent(() => panelRef.current?.resize(wanted()))
+  useEffect(() => {
+    let frame = 0
+    // The group learns its new size at the end of the first frame.
+    const follow = (): void => {
+      cancelAnimationFrame(frame)
+      frame = requestAnimationFrame(() => (frame = requestAnimationFrame(() => fit())))
+    }
+    window.addEventListener('resize', follow)
+    return () => {
+      window.removeEventListener('resize', follow)
+      cancelAnimationFrame(frame)
+    }
+  }, [])
   return (
     <Panel
       id={name}
