@@ -57,7 +57,8 @@ function Workspace(): ReactElement {
   const phone = useDevice((device) => device.phone)
   const hasSidebar = useSidebar(({ open }) => open) || phone
   const Frame = phone ? Drawer : Split
-  const widths = { usual: window.innerWidth < 1100 ? 208 : 248, min: 190, max: 420, rest: 640 }
+  const usual = (): number => (window.innerWidth < 1100 ? 208 : 248)
+  const widths = { usual, min: 190, max: 420, rest: 640 }
   return (
     <>
       {!hasSidebar && <SidebarRail />}

@@ -12,7 +12,7 @@ interface SplitProps {
   /** Null hides the pane. */
   pane: ReactNode
   /** In pixels. `usual` holds until the person picks a width, and `rest` is the least that the other side needs. */
-  widths: { usual: number | (() => number); min: number; max: number; rest: number }
+  widths: { usual: () => number; min: number; max: number; rest: number }
   children: ReactNode
 }
 
@@ -51,8 +51,7 @@ interface SidePanelProps extends Pick<SplitProps, 'name' | 'widths' | 'children'
 }
 
 function SidePanel({ name, widths, panelRef, children }: SidePanelProps): ReactElement {
-  const wanted = (): number =>
-    useWidths.getState()[name] ?? (typeof widths.usual === 'number' ? widths.usual : widths.usual())
+  const wanted = (): number => useWidths.getState()[name] ?? widths.usual()
   const [width] = useState(wanted)
   const fit = useEffectEvent(() => panelRef.current?.resize(wanted()))
   useEffect(() => {
