@@ -241,4 +241,13 @@ test('pages 50 MB of output, a 2 MB line and a 50,000-line diff', async ({ belay
     await expect.poll(() => shownMatch(page)).toMatch(/^marker in the middle y/)
     await page.keyboard.press('Enter')
   }
+
+  await test.step('a caret at rest stops blinking, so that an idle window draws nothing', async () => {
+    await page.clock.install()
+    await belay.messageBox.press('a')
+    await page.clock.fastForward(5000)
+    await expect(belay.messageBox).toHaveCSS('caret-animation', 'manual')
+    await belay.messageBox.press('b')
+    await expect(belay.messageBox).toHaveCSS('caret-animation', 'auto')
+  })
 })
