@@ -15,6 +15,10 @@ import {
   watchForFaults,
 } from './support/phone.ts'
 import { commitAll, expect, gate, git, say, test, tool } from './support/test.ts'
+import { expectAccessible } from './support/views.ts'
+
+/** The other views are the window's own, which showcase.spec.ts checks. */
+const PHONE_ONLY = ['folder', 'drawer', 'offline', 'sheet-action', 'pair']
 
 const button = (within: Page | Locator, name: string | RegExp) =>
   within.getByRole('button', { name, exact: true })
@@ -43,6 +47,7 @@ test('a phone does the whole job by touch against belay serve, over a bad networ
   watchForFaults(page, belay.pageErrors)
   const look = async (name: string) => {
     await expectToFit(page)
+    if (PHONE_ONLY.includes(name)) await expectAccessible(page, name)
     await picture(page, name)
   }
   const tap = (name: string | RegExp, within: Page | Locator = page) => button(within, name).tap()
@@ -244,7 +249,7 @@ test('a phone does the whole job by touch against belay serve, over a bad networ
         await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible()
         await look(name)
       }
-      for (const name of ['Agents & MCP', 'Connect']) {
+      for (const name of ['Projects', 'Agents & MCP', 'Connect']) {
         await page.getByRole('tab', { name }).tap()
         await look(name)
       }

@@ -132,6 +132,7 @@ test('in a folder with no git, works with checkpoints and without', async ({ bel
   await expect(headerOf(page)).toHaveText(`${TITLE}1 file+1 −0`)
 
   await page.getByRole('button', { name: 'Settings', exact: true }).click()
+  await page.getByRole('tab', { name: 'Projects' }).click()
   await page.getByLabel('Save checkpoints', { exact: true }).click()
   await expect(page.getByText(/nothing that agents do here can be reverted/)).toBeVisible()
   await page.getByRole('button', { name: /^Run it/ }).click()

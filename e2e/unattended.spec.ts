@@ -54,6 +54,6 @@ test('tasks are proposed, set up, run and removed, and the gateway is switched o
   await button('Settings').click()
   await page.getByRole('tab', { name: 'Connect' }).click()
   await page.getByRole('switch', { name: 'Answer OpenAI-compatible requests' }).click()
-  const address = await page.getByRole('group', { name: 'Base URL' }).locator('pre').innerText()
+  const address = await page.getByRole('group', { name: 'Base URL' }).innerText()
   expect((await fetch(`${address}/models`)).status).toBe(401)
 })

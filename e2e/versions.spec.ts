@@ -69,6 +69,8 @@ test('Version history, the Trash and their settings', async ({ belay, model }) =
   await test.step('settings, and a removed project', async () => {
     belay.write({ '.env': 'DATABASE_URL=postgres://app@db.example.invalid/shop\n' })
     await button('Settings').click()
+    await page.getByLabel('Automatic checkpoints per project').fill('5')
+    await page.getByRole('tab', { name: 'Projects' }).click()
     // Nothing is saved while this is on, so nothing connects to that name.
     const optIn = page.getByRole('switch', { name: /^Save and restore shop on db.example/ })
     await expect(optIn).not.toBeChecked()
@@ -77,7 +79,6 @@ test('Version history, the Trash and their settings', async ({ belay, model }) =
     await optIn.click()
     await expect(optIn).not.toBeChecked()
     await expect(page.getByLabel('Space used')).toHaveText(/\d+ KB/)
-    await page.getByLabel('Automatic checkpoints per project').fill('5')
     await page.getByLabel('Precious files').fill('.env*\nuploads/**')
     await page.getByLabel('Precious files').blur()
     await expect
