@@ -281,7 +281,7 @@ test('every view fits and passes axe, and the main job needs no mouse', async ({
     await tab('Connect')
     for (const name of ['Serve the web app', 'Answer OpenAI', 'Run a Telegram bot'])
       await page.getByRole('switch', { name }).click()
-    await look('settings-connect', /Base URL.*Bot token/, main)
+    await look('settings-connect', /Base URL.*Bot token/s, main)
     await button('Pair a device…').click()
     await lookAndClose('pair', 'Expires in')
   })

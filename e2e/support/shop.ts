@@ -14,8 +14,8 @@ const JOINED = `export function toCsv(rows: Row[]) {
 
 const QUOTED = `function quote(field: string) {
   if (!/[",\\n]/.test(field)) return field
-  const doubled = field.replaceAll('"', '""')
-  return \`"\${doubled}"\`
+  const text = field.replaceAll('"', '""')
+  return \`"\${text}"\`
 }
 
 export function toCsv(rows: Row[]) {
