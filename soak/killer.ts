@@ -106,7 +106,7 @@ export class Killer {
     })
   }
 
-  #find({ victim }: Kill, { seat }: Person): Promise<Process> {
+  #find({ victim }: Kill, { seat }: Person): Promise<Process[]> {
     const { app, patience } = this.#stage
     const { agent, project } = seat
     const isVictim = ({ pid, parent, command }: Process): boolean => {
@@ -115,16 +115,17 @@ export class Killer {
       return Boolean(agent.program?.test(command)) && folderOf(pid) === project.folder
     }
     const strangers = new Set<number>()
-    const look = async (): Promise<Process | undefined> => {
+    const look = async (): Promise<Process[]> => {
       if (victim === 'agent' || victim === 'store')
-        return app.lineage.living(strangers).find(isVictim)
-      const wanted = victim === 'app' ? app.pid : await app.page.rendererPid()
-      return app.lineage.living().find(({ pid }) => pid === wanted)
+        return app.lineage.living(strangers).filter(isVictim)
+      const wanted = victim === 'app' ? [app.pid] : await app.page.rendererPids()
+      return app.lineage.living().filter(({ pid }) => wanted.includes(pid))
     }
-    return patience.poll(`the ${victim}'s process`, look, 10)
+    const some = (found: Process[]): Process[] | null => (found.length > 0 ? found : null)
+    return patience.poll(`the ${victim}'s process`, () => look().then(some), 10)
   }
 
-  async #strike({ victim, moment }: Kill, { seat }: Person, target: Process): Promise<void> {
+  async #strike({ victim, moment }: Kill, { seat }: Person, targets: Process[]): Promise<void> {
     const { app, patience } = this.#stage
     const states = this.#people.flatMap(({ state }) => state ?? [])
     const landed = {
@@ -137,15 +138,16 @@ export class Killer {
     if (victim === 'app') {
       this.#isDown = true
       await app.kill()
-    } else if (!kill(target.pid)) {
-      throw new Error(`The ${victim} had ended by itself: ${target.command}`)
+    } else if (!targets.map(({ pid }) => kill(pid)).includes(true)) {
+      throw new Error(`The ${victim} had ended by itself.`)
     } else if (victim === 'renderer') {
       app.losePage()
       await app.ready()
     } else if (victim === 'store') {
       await waitForStore(this.#stage, seat.project)
     } else {
-      const isKin = ({ familyMark }: Process): boolean => familyMark === target.familyMark
+      const marks = targets.map(({ familyMark }) => familyMark)
+      const isKin = ({ familyMark }: Process): boolean => marks.includes(familyMark)
       await patience.poll(
         "a killed agent's commands to end",
         () => !app.lineage.living().some(isKin),

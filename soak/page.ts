@@ -92,11 +92,11 @@ export class Page {
     return Buffer.from(data, 'base64')
   }
 
-  /** Its command line doesn't always say what it is. */
-  async rendererPid(): Promise<number | undefined> {
+  /** Chromium may keep a spare one beside the page's, and nothing tells which is which. */
+  async rendererPids(): Promise<number[]> {
     type Processes = { processInfo: { type: string; id: number }[] }
     const { processInfo } = await this.#devTools.send<Processes>('SystemInfo.getProcessInfo')
-    return processInfo.find(({ type }) => type === 'renderer')?.id
+    return processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id)
   }
 
   async #attach(): Promise<string | undefined> {

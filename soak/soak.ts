@@ -120,6 +120,11 @@ export class Soak {
 
   async #checkRemains(): Promise<void> {
     const stage = this.#stage
+    // A short run might otherwise end before there is an index to check.
+    await stage.patience.poll('the search index to catch up', async () => {
+      const results = await stage.app.call('search.query', { asker: 'soak', query: 'Finished' })
+      return results?.indexing === null && results.threads.length > 0
+    })
     this.#log('Quitting')
     await stage.app.quit()
     this.#faults.push(
