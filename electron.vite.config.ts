@@ -1,10 +1,10 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
-import { compileEagerly } from './scripts/lib/compile-eagerly.ts'
-import { deferSchemas } from './scripts/lib/defer-schemas.ts'
-import { requireExternals } from './scripts/lib/require-externals.ts'
-import { dropUnusedSchemas } from './scripts/lib/drop-unused-schemas.ts'
+import { compileEagerly } from './scripts/vite/compile-eagerly.ts'
+import { deferSchemas } from './scripts/vite/defer-schemas.ts'
+import { requireExternals } from './scripts/vite/require-externals.ts'
+import { dropUnusedSchemas } from './scripts/vite/drop-unused-schemas.ts'
 
 /** Hot reload needs an inline script and a socket, which the shipped policy forbids. */
 const relaxPolicyInDevelopment: Plugin = {
