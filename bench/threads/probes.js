@@ -1,6 +1,6 @@
 // Runs in the page. Times are the page's own, and each ends once the frame that shows it is drawn.
-/* global document, CSS, requestAnimationFrame, scheduler, MutationObserver */
 {
+  const { document, CSS, requestAnimationFrame, scheduler, MutationObserver } = globalThis
   const PATIENCE_MS = 120_000
   const $ = (selector) => document.querySelector(selector)
   const list = () => $('[role=log][aria-label=Conversation]')

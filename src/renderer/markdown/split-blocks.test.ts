@@ -101,12 +101,12 @@ test.each([
 test.each([1, 7, 300, 5000])(
   'a long fence, cut as it comes by %i, reads as it does whole',
   (step) => {
-    for (const count of [40, 41, 42, 80, 81, 130]) {
+    for (const count of [40, 119, 120, 121, 122, 170]) {
       const lines = Array.from({ length: count }, (_, index) => (index % 4 ? `a ${index}` : ''))
       const text = `\n~~~~ts\n${lines.join('\n')}\n~~~~\n\nAfter\n`
       const { blocks }: any = streamed(text, step)
       expect(blocks.map(html).join('')).toBe(html(text))
-      if (step < 10 && count > 80) expect(blocks.at(-2).settled.length).toBeGreaterThan(0)
+      if (count > 150 && step < 5000) expect(blocks[0].settled.length).toBeGreaterThan(0)
     }
   },
 )
