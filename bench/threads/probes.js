@@ -109,6 +109,10 @@
 
     findOpened: () => until(() => findField() && document.activeElement === findField()),
     async leaveFind() {
+      // The bar would reopen on this query, and so spare the next one its jump.
+      findField().select()
+      document.execCommand('delete')
+      await until(() => findField().value === '')
       $('[aria-label="Close find"]').click()
       await until(() => !findField())
       const buttons = [...document.querySelectorAll('main button')]
