@@ -1,11 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { PIXEL } from '../src/main/testing/pixel.ts'
 import { clipboardOf, conversationOf, inspectorOf, recordEditor } from './support/conversation.ts'
 import { expect, test, tool } from './support/test.ts'
-
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
 test("shows each action's input and outcome", async ({ belay, model }) => {
   const proceed = join(belay.root, 'proceed')

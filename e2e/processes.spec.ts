@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CLAUDE } from '../src/main/testing/agent-environment.ts'
+import { bash } from '../src/main/testing/scripted-model.ts'
 import type { Belay } from './support/belay.ts'
-import { expect, say, test, tool } from './support/test.ts'
+import { expect, say, test } from './support/test.ts'
 
-const bash = (command: string, more = {}) => tool('Bash', { command, ...more })
 const SERVER = bash('echo listening; echo $$ > server.pid; exec sleep 600', {
   run_in_background: true,
 })

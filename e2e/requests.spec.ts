@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import type { Page } from '@playwright/test'
+import { bash } from '../src/main/testing/scripted-model.ts'
 import { inspectorOf } from './support/conversation.ts'
 import { expect, gate, proposePlan, say, test, tool } from './support/test.ts'
 
 const cards = (page: Page) => page.locator('[data-request-id]')
 const button = (page: Page, name: string) => cards(page).getByRole('button', { name, exact: true })
-const bash = (command: string) => tool('Bash', { command })
 const question = (text: string, labels: string[], multiSelect = false) => ({
   question: text,
   header: 'Choice',

@@ -2,11 +2,9 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
-import { fail } from '../src/main/testing/scripted-model.ts'
+import { fail, never } from '../src/main/testing/scripted-model.ts'
 import { Cli } from './support/cli.ts'
-import { expect, gate, say, test, tool } from './support/test.ts'
-
-const never = () => gate().opened.then(() => say('Never.'))
+import { expect, say, test, tool } from './support/test.ts'
 
 test('belay run works with no window, and says what it denied and why it failed', async ({
   belay,

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+import { PIXEL } from '../src/main/testing/pixel.ts'
 import type { Belay } from './support/belay.ts'
 import { conversationOf, inspectorOf, shownMatch } from './support/conversation.ts'
 import { openSeeded, row, times } from './support/seed.ts'
@@ -8,8 +9,6 @@ import { expect, test } from './support/test.ts'
 
 const filler = (count: number) => times(count, (line) => `filler ${line}\n`).join('')
 const paletteOf = (page: Page) => page.getByRole('dialog', { name: 'Search' })
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 /** Types as fast as a person can, without waiting for the palette, and takes its first row. */
 async function choose(page: Page, query: string, first: string | RegExp = query) {

@@ -1,9 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { isRunning } from '../src/main/agents/process/testing/family.ts'
 import { skipFirstRun } from '../src/main/testing/agent-environment.ts'
 import { expect, gate, say, test } from './support/test.ts'
-
-const runs = (pid: string) =>
-  existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
 
 test('the terminal pane', async ({ belay, model }) => {
   skipFirstRun(belay.env, belay.project)
@@ -95,6 +92,6 @@ test('the terminal pane', async ({ belay, model }) => {
     await expect(rows).toContainText(/pid \d+\./)
     const [, pid] = /pid (\d+)\./.exec((await rows.textContent())!)!
     await belay.kill()
-    await expect.poll(() => runs(pid!)).toBe(false)
+    await expect.poll(() => isRunning(Number(pid))).toBe(false)
   })
 })

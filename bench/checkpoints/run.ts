@@ -9,8 +9,8 @@ import { CACHE, ENV, git, trackedIn } from './trees.ts'
 const FIRST_RUNS = 3
 const ROUNDS_PER_RUN = 5
 
-export type Timing = 'git' | 'edit' | 'scan' | 'restore' | 'first' | 'reopen'
-export type Size = 'memory' | 'peakMemory' | 'firstStore' | 'growth' | 'packedGrowth'
+type Timing = 'git' | 'edit' | 'scan' | 'restore' | 'first' | 'reopen'
+type Size = 'memory' | 'peakMemory' | 'firstStore' | 'growth' | 'packedGrowth'
 
 export interface Figures {
   files: number

@@ -7,7 +7,7 @@ import { question } from './requests.ts'
  * What a diff was computed against, where the disk couldn't say: the replaced fragment, the version
  * that the thread wrote or read earlier, a new file, or one whose earlier version isn't known.
  */
-export const diffBasis = z.enum(['fragment', 'written', 'read', 'new', 'unknown'])
+const diffBasis = z.enum(['fragment', 'written', 'read', 'new', 'unknown'])
 export type DiffBasis = z.infer<typeof diffBasis>
 
 /** An action's input and outcome in a form that can be drawn, whichever agent made it. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 
 /** How an agent differs from the others, so that no other code has to ask which one it is. */
-export const agentTraits = z.object({
+const agentTraits = z.object({
   /** A message can reach it in the middle of a turn, without stopping that. */
   steers: z.boolean(),
   /** It can start a new session from an earlier point of one. Others get a summary. */

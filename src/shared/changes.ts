@@ -25,7 +25,7 @@ export const fileRef = z.object({
 })
 export type FileRef = z.infer<typeof fileRef>
 
-export const fileRow = fileRef.extend({
+const fileRow = fileRef.extend({
   change: z.enum(['created', 'modified', 'deleted', 'renamed', 'conflicted']),
   /** Differs whenever either side of the change does. */
   version: z.string(),

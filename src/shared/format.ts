@@ -33,7 +33,7 @@ export const formatCost = (usd: number): string =>
 const COMPACT = { notation: 'compact', maximumSignificantDigits: 3 } as const
 
 /** "950 tokens", "12.3K tokens". */
-export const formatTokens = (count: number): string =>
+const formatTokens = (count: number): string =>
   count < 1000 ? plural(count, 'token') : `${count.toLocaleString('en-US', COMPACT)} tokens`
 
 /** The cost where the agent reports one, else its tokens, else null. A price is never guessed. */

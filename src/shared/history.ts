@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { effect } from './items.ts'
 import { id, time } from './workspace.ts'
 
-export const changedFile = z.object({
+const changedFile = z.object({
   path: z.string(),
   kind: z.enum(['file', 'symlink', 'database', 'folder']),
   change: z.enum(['created', 'modified', 'deleted']),
@@ -53,13 +53,13 @@ export type Edit = z.infer<typeof edit>
  * Whose changes a restore of one file takes out. Where the thread and others both changed it, the
  * thread's part can be taken out alone (`both`) or can't (`tangled`).
  */
-export const owner = z.enum(['thread', 'both', 'tangled', 'unsure', 'others'])
+const owner = z.enum(['thread', 'both', 'tangled', 'unsure', 'others'])
 export type Owner = z.infer<typeof owner>
 
-export const previewFile = changedFile.extend({ owner, who: z.string() })
+const previewFile = changedFile.extend({ owner, who: z.string() })
 export type PreviewFile = z.infer<typeof previewFile>
 
-export const previewDatabase = z.object({
+const previewDatabase = z.object({
   key: z.string(),
   label: z.string(),
   /** The titles of other threads that use it. */
@@ -133,7 +133,7 @@ export const revertTarget = z.union([
 ])
 export type RevertTarget = z.infer<typeof revertTarget>
 
-export const laterWork = z.object({
+const laterWork = z.object({
   text: z.string(),
   threadId: id.nullable(),
   itemId: id.nullable(),

@@ -16,7 +16,7 @@ export const foundSession = z.object({
 export type FoundSession = z.infer<typeof foundSession>
 
 /** The counts are of the whole log, however much of it was new. */
-export const importedThread = z.object({
+const importedThread = z.object({
   id,
   title: z.string(),
   folder: z.string().nullable(),

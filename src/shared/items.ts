@@ -7,7 +7,7 @@ export const imageRef = z.object({ id, mediaType: z.string() })
 export type ImageRef = z.infer<typeof imageRef>
 
 /** The checkpoint from before a turn or an action, or why there is none. */
-export const checkpointMark = z.union([
+const checkpointMark = z.union([
   z.object({ id }),
   z.object({
     error: z.string(),
@@ -62,7 +62,7 @@ const base = z.object({
   rewound: id.optional(),
 })
 
-export const userItem = base.extend({
+const userItem = base.extend({
   type: z.literal('user'),
   text: z.string(),
   images: z.array(imageRef),
@@ -73,14 +73,14 @@ export const userItem = base.extend({
   checkpoint: checkpointMark.nullable(),
 })
 
-export const replyItem = base.extend({
+const replyItem = base.extend({
   type: z.literal('reply'),
   text: z.string(),
   streaming: z.boolean(),
   pinned: z.boolean(),
 })
 
-export const reasoningItem = base.extend({
+const reasoningItem = base.extend({
   type: z.literal('reasoning'),
   text: z.string(),
   streaming: z.boolean(),
@@ -112,7 +112,7 @@ export const actionItem = base.extend({
   reverted: z.boolean(),
 })
 
-export const todosItem = base.extend({
+const todosItem = base.extend({
   type: z.literal('todos'),
   todos: z.array(todo),
   /** The action that last changed the list. */
@@ -120,12 +120,12 @@ export const todosItem = base.extend({
 })
 
 /** Opens a turn that no message started, such as one after background work ends. */
-export const wakeItem = base.extend({
+const wakeItem = base.extend({
   type: z.literal('wake'),
   checkpoint: checkpointMark.nullable(),
 })
 
-export const turnEndItem = base.extend({
+const turnEndItem = base.extend({
   type: z.literal('turn-end'),
   outcome: z.enum(['done', 'stopped', 'failed']),
   durationMs: z.number(),
@@ -150,7 +150,7 @@ export const notice = z.object({
 })
 export type Notice = z.infer<typeof notice>
 
-export const noticeItem = base.extend({ type: z.literal('notice'), ...notice.shape })
+const noticeItem = base.extend({ type: z.literal('notice'), ...notice.shape })
 
 /** One row of a conversation. Large payloads are fetched apart. */
 export const item = z.discriminatedUnion('type', [

@@ -12,7 +12,7 @@ export const question = z.object({
 export type Question = z.infer<typeof question>
 
 /** Exactly what an action would do. */
-export const preview = z.discriminatedUnion('type', [
+const preview = z.discriminatedUnion('type', [
   z.object({ type: z.literal('command'), command: z.string(), cwd: z.string() }),
   z.object({ type: z.literal('diff'), diff: fileDiff }),
   z.object({ type: z.literal('diffs'), diffs: z.array(fileDiff) }),

@@ -6,11 +6,10 @@ import { id, time } from './workspace.ts'
 const change = fileDiff.shape.change
 
 /** What a change is measured against: checkpoints, the last commit before the thread, or its own edits. */
-export const basis = z.enum(['checkpoints', 'commit', 'edits'])
-export type Basis = z.infer<typeof basis>
+const basis = z.enum(['checkpoints', 'commit', 'edits'])
 
 /** What still stands of a thread's work on one file. */
-export const threadChange = z.object({
+const threadChange = z.object({
   /** Relative if it is in the project, else whole. */
   path: z.string(),
   change,

@@ -4,7 +4,7 @@ import { findHit } from './contract/find.ts'
 import { actionItem, actionKind } from './items.ts'
 import { id, time } from './workspace.ts'
 
-export const searchHit = z.object({
+const searchHit = z.object({
   itemId: id,
   part: findHit.shape.part,
   source: z.enum(['user', 'reply', 'reasoning', 'action', 'todos', 'notice']),
@@ -18,11 +18,11 @@ export const searchHit = z.object({
 export type SearchHit = z.infer<typeof searchHit>
 
 /** A thread's latest matches. */
-export const threadHits = z.object({ threadId: id, hits: z.array(searchHit), more: z.boolean() })
+const threadHits = z.object({ threadId: id, hits: z.array(searchHit), more: z.boolean() })
 export type ThreadHits = z.infer<typeof threadHits>
 
 /** `path` is relative if it is in the project, else whole. */
-export const projectFile = z.object({ projectId: id, path: z.string() })
+const projectFile = z.object({ projectId: id, path: z.string() })
 export type ProjectFile = z.infer<typeof projectFile>
 
 export const searchResults = z.object({

@@ -7,10 +7,10 @@ import { choices, id, time, trustFinding } from './workspace.ts'
 export const message = z.object({ text: z.string(), images: z.array(imageRef) })
 export type Message = z.infer<typeof message>
 
-export const queuedMessage = message.extend({ id })
+const queuedMessage = message.extend({ id })
 export type QueuedMessage = z.infer<typeof queuedMessage>
 
-export const usageLimit = z.object({
+const usageLimit = z.object({
   /** Such as "5-hour limit". */
   name: z.string(),
   /** From 0 to 1, where the agent says. */
@@ -20,10 +20,10 @@ export const usageLimit = z.object({
 })
 export type UsageLimit = z.infer<typeof usageLimit>
 
-export const contextUse = z.object({ usedTokens: z.number(), maxTokens: z.number() })
+const contextUse = z.object({ usedTokens: z.number(), maxTokens: z.number() })
 export type ContextUse = z.infer<typeof contextUse>
 
-export const retrying = z.object({
+const retrying = z.object({
   cause: z.string(),
   attempt: z.number(),
   maxAttempts: z.number(),

@@ -3,7 +3,7 @@ import { busyThread } from './history.ts'
 import { id, time } from './workspace.ts'
 
 /** The first few of a list that may be very long. */
-export const sample = z.object({ names: z.array(z.string()), total: z.number() })
+const sample = z.object({ names: z.array(z.string()), total: z.number() })
 export type Sample = z.infer<typeof sample>
 
 /** What a new worktree would start from, or why the project can't have one. */
@@ -33,7 +33,7 @@ export const setupRun = z.object({
 export type SetupRun = z.infer<typeof setupRun>
 
 /** Why a merge can't go ahead. */
-export const mergeObstacle = z.discriminatedUnion('type', [
+const mergeObstacle = z.discriminatedUnion('type', [
   z.object({ type: z.literal('conflict'), files: sample }),
   /** Files that the merge would write, and that hold uncommitted work in the main folder. */
   z.object({ type: z.literal('in-the-way'), files: sample }),

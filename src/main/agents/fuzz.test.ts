@@ -3,8 +3,8 @@ import { Readable } from 'node:stream'
 import fc from 'fast-check'
 import { join } from 'shlex'
 import { expect, test } from 'vitest'
-import { isWithin } from '../approvals/real-path.ts'
 import { SYNTAX } from '../approvals/testing/syntax.ts'
+import { isInside } from '../projects/paths.ts'
 import { bounded, cutAt, fuzz, fuzzLong, madeOf, stretched } from '../testing/fuzz.ts'
 import { commandLineOf } from './acp/command-line.ts'
 import { grantsFromRules } from './claude/rules.ts'
@@ -40,7 +40,7 @@ test("a Claude Code rule never grants every command, or a path above the rule's 
     const [grant] = grantsFromRules([`${tool}(${specifier})`], roots)
     if (grant?.type === 'command-prefix') expect(grant.words[0]).toBeTruthy()
     const isRelative = grant?.type === 'path' && !specifier.startsWith('//')
-    expect(isWithin('/shop', isRelative ? grant.path : '/shop')).toBe(true)
+    expect(isInside('/shop', isRelative ? grant.path : '/shop')).toBe(true)
     expect(grantsFromRules([`${tool}(${specifier}x`], roots)).toEqual([])
   }
   const tool = fc.constantFrom('Bash', 'Read', 'Edit', 'WebFetch', 'mcp__a')

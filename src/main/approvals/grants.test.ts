@@ -2,9 +2,8 @@ import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../testing/engine.ts'
 import { commitAll, writeFiles } from '../testing/repository.ts'
-import { proposePlan, say, tool } from '../testing/scripted-model.ts'
+import { bash, proposePlan, say, tool } from '../testing/scripted-model.ts'
 
-const bash = (command: string) => tool('Bash', { command })
 const TOUCH = { type: 'command-prefix', words: ['touch'] }
 
 test('a project grant reaches other threads and worktrees, lasts across a restart, and is revoked', async () => {

@@ -1,7 +1,8 @@
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
+import { isInside } from '../projects/paths.ts'
 import type { Place } from './facts.ts'
 import { isInstructionFile, TOP_LEVEL_INSTRUCTIONS } from './instruction-files.ts'
-import { depthOf, isWithin, realPath } from './real-path.ts'
+import { depthOf, realPath } from './real-path.ts'
 
 /** In all the paths of one call together: enough for some thousands of files. */
 const MOST_NAMES = 40_000
@@ -27,7 +28,7 @@ export class Places {
     this.#names += depthOf(path)
     if (this.#names > MOST_NAMES) throw new Error('it names too many files')
     const real = await realPath(absolute(path))
-    return { path: real, inside: this.#real.some((root) => isWithin(root, real)), guarded: null }
+    return { path: real, inside: this.#real.some((root) => isInside(root, real)), guarded: null }
   }
 
   async toWrite(path: string): Promise<Place> {
@@ -38,13 +39,13 @@ export class Places {
       return { ...place, guarded: 'git' }
     }
     this.#linkedInstructions ??= this.#findLinkedInstructions()
-    const linked = (await this.#linkedInstructions).some((target) => isWithin(target, place.path))
+    const linked = (await this.#linkedInstructions).some((target) => isInside(target, place.path))
     return { ...place, guarded: linked || names.some(isInstructionFile) ? 'instructions' : null }
   }
 
   /** Drops what lies above the folder, so that a project kept under `.agents/skills` is ordinary. */
   #shorten(path: string): string {
-    const folder = [...this.#real, ...this.#given].find((root) => isWithin(root, path))
+    const folder = [...this.#real, ...this.#given].find((root) => isInside(root, path))
     return folder === undefined ? path : relative(dirname(folder), path)
   }
 

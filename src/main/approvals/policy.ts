@@ -1,6 +1,6 @@
 import type { Grant } from '../../shared/approvals.ts'
+import { isInside } from '../projects/paths.ts'
 import type { Address, CommandFacts, Facts, Part, Place } from './facts.ts'
-import { isWithin } from './real-path.ts'
 import type { Rules, Verdict } from './types.ts'
 
 /** Something in a call that the mode doesn't allow by itself. */
@@ -85,7 +85,7 @@ function toRead({ path, inside }: Place, { mode }: Rules): Need[] {
   if (inside && mode !== 'ask') return []
   const coveredBy = (granted: Grant): boolean =>
     granted.type === 'path'
-      ? granted.access === 'read' && isWithin(granted.path, path)
+      ? granted.access === 'read' && isInside(granted.path, path)
       : granted.type === 'reads' && inside
   return [{ coveredBy, offer: inside ? { type: 'reads' } : { type: 'path', access: 'read', path } }]
 }
@@ -97,7 +97,7 @@ function toEdit({ path, inside, guarded }: Place, { mode }: Rules): Need[] {
     if (granted.type !== 'path') return granted.type === 'edits' && ordinary
     // A guarded file is covered only by a grant that names it.
     return (
-      granted.access === 'edit' && (guarded ? granted.path === path : isWithin(granted.path, path))
+      granted.access === 'edit' && (guarded ? granted.path === path : isInside(granted.path, path))
     )
   }
   const offer: Grant = ordinary ? { type: 'edits' } : { type: 'path', access: 'edit', path }

@@ -1,22 +1,18 @@
 import { readlink, realpath } from 'node:fs/promises'
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
-import { codeOf } from '../../shared/errors.ts'
+import { basename, dirname, isAbsolute, join, sep } from 'node:path'
+import { codeOf, hasCode, isMissing } from '../../shared/errors.ts'
 
 const MAX_LINKS = 40
 /** Each name of a missing path takes a look-up of its own. */
 export const MAX_DEPTH = 500
-const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'])
 
-export const isAbsent = (error: unknown): boolean => ABSENT.has(codeOf(error) ?? '')
+/** For a path that an agent made up, which may also be too long to exist. */
+export const isAbsent = (error: unknown): boolean =>
+  isMissing(error) || hasCode(error, 'ENAMETOOLONG')
 
 /** Joins without tidying: after a link, `..` leads to the parent of the link's target. */
 export function under(folder: string, path: string): string {
   return isAbsolute(path) ? path : `${folder}${folder.endsWith(sep) ? '' : sep}${path}`
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
 }
 
 export const depthOf = (path: string): number => path.split(sep === '/' ? sep : /[\\/]/).length

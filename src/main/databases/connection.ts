@@ -3,7 +3,7 @@ import { isIPv4 } from 'node:net'
 import { basename, dirname, isAbsolute, join, relative } from 'node:path'
 import { z } from 'zod'
 import type { DatabaseRef } from './types.ts'
-import { codeOf } from '../../shared/errors.ts'
+import { isMissing } from '../../shared/errors.ts'
 
 const sqliteConnection = z.object({ engine: z.literal('sqlite'), file: z.string() })
 
@@ -71,8 +71,7 @@ export async function realPathOf(path: string): Promise<string> {
   try {
     return await realpath(path)
   } catch (error) {
-    const missing = codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR'
-    if (!missing || dirname(path) === path) throw error
+    if (!isMissing(error) || dirname(path) === path) throw error
     return join(await realPathOf(dirname(path)), basename(path))
   }
 }

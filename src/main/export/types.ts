@@ -28,6 +28,3 @@ export interface Document {
   facts: string[]
   blocks: Iterable<Block>
 }
-
-/** Gives a file's text piece by piece. */
-export type Format = (document: Document) => Iterable<string>

@@ -1,9 +1,11 @@
 import { rm } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import { INSTRUCTION_PATTERNS } from '../approvals/instruction-files.ts'
-import { isWithin, realPath } from '../approvals/real-path.ts'
+import { realPath } from '../approvals/real-path.ts'
 import type { Discovery } from '../databases/types.ts'
 import type { EngineContext } from '../engine/context.ts'
+import { isInside } from '../projects/paths.ts'
+import { requireMounted } from '../projects/mount.ts'
 import type { AppDatabases } from './app-databases.ts'
 import { openFolderStore } from './disk/index.ts'
 import type { FolderStore, Plan, SaveOptions, Snapshot, StoredPath } from './disk/types.ts'
@@ -50,8 +52,8 @@ export class Folder {
     for (const path of paths) {
       const real = await realPath(path)
       const names = relative(root, real).split(sep)
-      const isOwn = isWithin(root, own) && isWithin(own, real)
-      const isCovered = real !== root && isWithin(root, real) && !names.includes('.git') && !isOwn
+      const isOwn = isInside(root, own) && isInside(own, real)
+      const isCovered = real !== root && isInside(root, real) && !names.includes('.git') && !isOwn
       if (isCovered) places.inside.push(names.join('/'))
       else places.outside.push(real)
     }
@@ -59,6 +61,7 @@ export class Folder {
   }
 
   async snapshot(options?: SaveOptions): Promise<Snapshot> {
+    requireMounted(this.#parts.store, this.projectId)
     const snapshot = await this.disk.save(options)
     this.timeline.observe(snapshot.id)
     return snapshot
@@ -107,6 +110,7 @@ export class Folders {
     if (this.#parts.store.projects.get(projectId).worktree?.gone) {
       throw new Error('This worktree is gone. Bring it back first, from one of its threads.')
     }
+    requireMounted(this.#parts.store, projectId)
     const isNew = !this.#open.has(projectId)
     const folder = await this.get(projectId)
     if (!isNew) await folder.cover()

@@ -8,7 +8,7 @@ import { formatBytes } from '../../shared/format.ts'
 import { isAbsent } from '../approvals/real-path.ts'
 
 export const MAX_BYTES = 10_000_000
-export const BOM = '\ufeff'
+const BOM = '\ufeff'
 
 export const digestOf = (content: string | Uint8Array): string => hash('sha1', content, 'base64')
 
@@ -41,7 +41,7 @@ export function editableText(path: string, bytes: Buffer): string {
 }
 
 /** Gives `text` the line ends that most of `model` has. One that has CRLF of its own is left. */
-export function withLineEndsOf(model: string, text: string): string {
+function withLineEndsOf(model: string, text: string): string {
   const crlf = model.split('\r\n').length - 1
   const usesCrlf = crlf * 2 > model.split('\n').length - 1
   return usesCrlf && !text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text

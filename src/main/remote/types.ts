@@ -21,7 +21,7 @@ export interface RemoteContext extends EngineContext {
 export type Routes = Hono<{ Bindings: HttpBindings }>
 export type RouteContext = Context<{ Bindings: HttpBindings }>
 
-export interface Caller {
+interface Caller {
   key: AccessKey
   /** Aborts when the key is revoked, which also cuts the key's open responses. */
   revoked: AbortSignal

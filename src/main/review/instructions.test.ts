@@ -5,8 +5,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../testing/engine.ts'
 import { writeFiles, type Files } from '../testing/repository.ts'
+import { bash } from '../testing/scripted-model.ts'
 import { MAX_KEPT_BYTES } from './instructions/versions.ts'
-import { bash, toolsOf, turn } from './testing/steps.ts'
+import { toolsOf, turn } from './testing/steps.ts'
 
 const start = (files: Files, homeFiles: Files = {}) =>
   TestEngine.start({ files, homeFiles, choices: { mode: 'full' } })

@@ -7,8 +7,9 @@ import { expect, test } from 'vitest'
 import { captionOf } from '../../shared/review.ts'
 import { TestEngine } from '../testing/engine.ts'
 import { bytesOf, commitAll, git, writeFiles, type Files } from '../testing/repository.ts'
+import { bash } from '../testing/scripted-model.ts'
 import { diffContents } from './text-diff.ts'
-import { bash, numbered, toolsOf, turn } from './testing/steps.ts'
+import { numbered, toolsOf, turn } from './testing/steps.ts'
 
 const MARKS: Record<string, string> = { created: '+', modified: '~', deleted: '-' }
 const start = (files: Files) => TestEngine.start({ files, choices: { mode: 'full' } })

@@ -3,13 +3,11 @@ import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { codexKitWith } from '../agents/codex/testing/kit.ts'
+import { isRunning } from '../agents/process/testing/family.ts'
 import { skipFirstRun } from '../testing/agent-environment.ts'
 import { TestEngine } from '../testing/engine.ts'
 import { gate, say } from '../testing/scripted-model.ts'
 import { Scrollback } from './scrollback.ts'
-
-const runs = (pid: string) =>
-  existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
 
 function drive(app: TestEngine, terminalId: string) {
   let [from, seen] = [0, '']
@@ -66,7 +64,7 @@ test("a shell has the person's environment, and ends with its thread", async () 
   onTestFinished(() => void process.kill(Number(detached)))
   await app.call('threads.delete')
   await expect.poll(() => app.call('terminal.list')).toEqual([])
-  expect([bash!, job!, detached!].map(runs)).toEqual([false, false, true])
+  expect([bash, job, detached].map(Number).map(isRunning)).toEqual([false, false, true])
 
   app.threadId = (await app.call('threads.create')).id
   rmSync(app.folder, { recursive: true })

@@ -32,6 +32,7 @@ export interface ModelRequest {
 export const say = (text: Text): Block => ({ type: 'text', text })
 export const think = (text: Text): Block => ({ type: 'thinking', text })
 export const tool = (name: string, input: unknown): Block => ({ type: 'tool_use', name, input })
+export const bash = (command: string, more = {}) => tool('Bash', { command, ...more })
 export const fail = (status: number, headers = {}): Failure => ({
   type: 'failure',
   status,
@@ -53,6 +54,9 @@ export function gate() {
   const opened = new Promise<void>((resolve) => (open = resolve))
   return { open, opened }
 }
+
+/** A step that the model never answers. */
+export const never = () => new Promise<never>(() => undefined)
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value]

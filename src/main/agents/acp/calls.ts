@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout } from 'node:timers/promises'
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk'
+import { STOPPED } from '../tools/outcome.ts'
 import type { Place } from '../tools/place.ts'
 import type { AgentHost, Decision, ToolCall, ToolOutcome } from '../types.ts'
 import type { Preset, Report } from './preset.ts'
@@ -36,11 +37,6 @@ export interface OpenCall {
   output: string
   inputKnown: PromiseWithResolvers<undefined>
   life: AbortController
-}
-
-export const STOPPED: ToolOutcome = {
-  status: 'stopped',
-  result: 'It was stopped before it finished.',
 }
 
 export const inputOf = ({ inputKnown }: OpenCall): Promise<unknown> =>

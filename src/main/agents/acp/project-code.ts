@@ -1,11 +1,10 @@
-import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises'
+import { lstat, readdir, realpath, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { codeOf, messageOf } from '../../../shared/errors.ts'
+import { isMissing, messageOf } from '../../../shared/errors.ts'
 import type { TrustFinding } from '../../../shared/workspace.ts'
 import { homeOf } from '../../projects/home.ts'
+import { cannotCheck, readSettingsFile } from '../settings-files.ts'
 import type { Environment } from '../types.ts'
-
-const LARGEST_FILE = 2 * 1024 * 1024
 
 /** A file or folder in a project from which an agent would load code. */
 export interface CodePlace {
@@ -29,26 +28,15 @@ export const CLAUDE_CODE_FILES = [
   ...codeIn('MCP servers', '.mcp.json'),
 ]
 
-export async function readSmallFile(file: string): Promise<string> {
-  // Opening a FIFO would wait for ever.
-  const found = await stat(file)
-  if (!found.isFile()) throw new Error('it is not an ordinary file')
-  if (found.size > LARGEST_FILE) throw new Error('it is larger than 2 MB')
-  return (await readFile(file, 'utf8')).replace(/^\uFEFF/, '')
-}
-
 export async function parseJsonWithComments(source: string): Promise<unknown> {
   const { default: strip } = await import('strip-json-comments')
   return JSON.parse(strip(source, { trailingCommas: true }).trim() || '{}')
 }
 
-export const isMissing = (error: unknown): boolean =>
-  codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR'
-
 /** The person's own settings, which they need not have. */
 export async function readOwnSettings(file: string): Promise<unknown> {
   try {
-    return await parseJsonWithComments(await readSmallFile(file))
+    return await parseJsonWithComments(await readSettingsFile(file))
   } catch (cause) {
     if (isMissing(cause)) return {}
     throw new Error(`${file} can't be read: ${messageOf(cause)}`, { cause })
@@ -64,9 +52,9 @@ async function whatIsIn(file: string, place: CodePlace, depth = 0): Promise<stri
     for (const name of names) if (await whatIsIn(join(file, name), place, depth + 1)) return what
     return null
   }
-  if (pattern) return pattern.test(await readSmallFile(file)) ? what : null
+  if (pattern) return pattern.test(await readSettingsFile(file)) ? what : null
   if (!harmlessKeys) return what
-  const source = await readSmallFile(file)
+  const source = await readSettingsFile(file)
   const settings = file.endsWith('.toml')
     ? (await import('smol-toml')).parse(source)
     : await parseJsonWithComments(source)
@@ -108,5 +96,5 @@ async function unreadable(file: string, error: unknown): Promise<string | null> 
     () => true,
     (cause: unknown) => !isMissing(cause),
   )
-  return exists ? `can't be checked: ${messageOf(error).split('\n')[0]}` : null
+  return exists ? cannotCheck(error) : null
 }

@@ -3,12 +3,13 @@ import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../../testing/engine.ts'
+import { lastNotice } from '../../testing/latest.ts'
 import { git, writeFiles } from '../../testing/repository.ts'
 import { fail, gate, say, think } from '../../testing/scripted-model.ts'
 import { tempFolder } from '../../testing/temp.ts'
 import { isRunning } from '../process/testing/family.ts'
 import { CASES, type Case } from './testing/cases.ts'
-import { failure, lastTurn, rows, sendWithImage, started } from './testing/rows.ts'
+import { lastTurn, rows, sendWithImage, started } from './testing/rows.ts'
 
 async function streamsAndReports(app: TestEngine, { kit, reports }: Case) {
   const rest = gate()
@@ -145,7 +146,7 @@ test.each(CASES)('$name, through one long thread', { timeout: 400_000 }, async (
   await app.call('projects.trust', { trusted: false })
   if (each.refusesUntrusted) {
     await app.turn('Try it untrusted')
-    expect((await failure(app)).title).toBe(`${name} was not started in this untrusted folder`)
+    expect((await lastNotice(app)).title).toBe(`${name} was not started in this untrusted folder`)
     rmSync(codeFile!)
   }
   const before = (await app.items()).length
@@ -165,7 +166,7 @@ test.each(CASES)('$name, through one long thread', { timeout: 400_000 }, async (
 
   app.model.on('Refused', fail(401))
   await app.turn('Refused')
-  expect(await failure(app)).toMatchObject({
+  expect(await lastNotice(app)).toMatchObject({
     title: `${name} is signed out`,
     remedies: ['retry'],
   })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { failure, lastTurn, rows } from './testing/rows.ts'
+import { lastNotice } from '../../testing/latest.ts'
+import { lastTurn, rows } from './testing/rows.ts'
 import { rpcError, ScriptedPeer } from './testing/scripted-peer.ts'
 
 const text = (text: string) => ({ content: [{ type: 'content', content: { type: 'text', text } }] })
@@ -49,7 +50,7 @@ test('runs any command, whatever order and rubbish its messages come in', async 
   expect(await app.output(make.id)).toBe('1\n2\n3\n')
   expect(others).toMatchObject([{ status: 'done' }, { status: 'denied' }])
   expect(await lastTurn(app, 'turn-end')).toMatchObject([{ outcome: 'done', costUsd: null }])
-  expect((await failure(app)).title).toBe('The MCP server web was left out')
+  expect((await lastNotice(app)).title).toBe('The MCP server web was left out')
 })
 
 test('sets models, passes notes on, and leaves a slash command as it is', async () => {
@@ -87,7 +88,7 @@ test('sets models, passes notes on, and leaves a slash command as it is', async 
   expect(await app.items('notice')).toMatchObject([{ level: 'info' }])
   await app.call('threads.choose', { patch: { model: 'gone' } })
   await app.turn('Once more')
-  expect((await failure(app)).title).toBe('Own can\'t use the model "gone"')
+  expect((await lastNotice(app)).title).toBe('Own can\'t use the model "gone"')
 })
 
 test('says what went wrong, and goes on afterwards', async () => {
@@ -97,7 +98,7 @@ test('says what went wrong, and goes on afterwards', async () => {
     Object.assign(peer.answers, working, answers)
     await app.turn('Try')
     expect((await lastTurn(app)).slice(-2)).toMatchObject([{ title }, { outcome: 'failed' }])
-    if (detail) expect((await failure(app)).detail).toMatch(detail)
+    if (detail) expect((await lastNotice(app)).detail).toMatch(detail)
   }
   const throws = (code: number, message: string) => () => Promise.reject(rpcError(code, message))
   const crashes = () => new Promise(peer.crash)
@@ -122,7 +123,7 @@ test('says what went wrong, and goes on afterwards', async () => {
   await app.request()
   peer.crash()
   await app.idle()
-  expect(await failure(app)).toMatchObject({
+  expect(await lastNotice(app)).toMatchObject({
     title: 'Own crashed',
     detail: expect.stringContaining('cheese'),
   })

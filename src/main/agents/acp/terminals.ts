@@ -7,8 +7,9 @@ import {
   type TerminalOutputResponse,
 } from '@agentclientprotocol/sdk'
 import { messageOf } from '../../../shared/errors.ts'
+import { STOPPED } from '../tools/outcome.ts'
 import type { Environment, StartOptions } from '../types.ts'
-import { STOPPED, type OpenCall } from './calls.ts'
+import type { OpenCall } from './calls.ts'
 import { commandLineOf } from './command-line.ts'
 import type { Conversation } from './conversation.ts'
 import type { Preset } from './preset.ts'

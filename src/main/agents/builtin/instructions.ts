@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path'
 import { messageOf } from '../../../shared/errors.ts'
-import { isWithin, realPath } from '../../approvals/real-path.ts'
-import { displayPath } from '../../projects/paths.ts'
+import { realPath } from '../../approvals/real-path.ts'
+import { displayPath, isInside } from '../../projects/paths.ts'
 import type { StartOptions } from '../types.ts'
 import { clip } from './clip.ts'
 import type { Conversation } from './history/conversation.ts'
@@ -35,7 +35,7 @@ export class Instructions {
 
   /** Those between the folder and a file in it, if the model has not yet been given them. */
   async newFor(file: string, conversation: Conversation): Promise<string[]> {
-    if (!isWithin(this.#folder, dirname(file))) return []
+    if (!isInside(this.#folder, dirname(file))) return []
     const fresh = []
     for (const folder of foldersDown(this.#folder, dirname(file)).slice(1)) {
       const path = join(folder, AGENTS_FILE)
@@ -56,7 +56,7 @@ export class Instructions {
       const bytes = await readBytes(path)
       if (!bytes) return ''
       // Otherwise a cloned project could have any of the person's files sent to the model.
-      if (!isWithin(top, await realPath(path))) throw new Error('It links outside the project.')
+      if (!isInside(top, await realPath(path))) throw new Error('It links outside the project.')
       const text = clip(bytes.toString().trim(), MAX_CHARACTERS)
       return text && `<instructions from=${JSON.stringify(name)}>\n${text}\n</instructions>`
     } catch (error) {

@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { agentStateFolder } from '../../engine/agent-state.ts'
 import { TestEngine } from '../../testing/engine.ts'
+import { lastAction, told } from '../../testing/latest.ts'
+import { PIXEL } from '../../testing/pixel.ts'
 import { gate, say, think, tool } from '../../testing/scripted-model.ts'
 import { builtinKit } from './testing/kit.ts'
-import { begin, lastAction, PNG, run, told } from './testing/run.ts'
+import { begin, run } from './testing/run.ts'
 
 const yes = { supported: true }
 const MODELS = [
@@ -21,7 +23,7 @@ test.each(['anthropic', 'openai-compatible'] as const)(
   '%s: a turn with everything in it',
   async (provider) => {
     const agent = builtinKit(provider, { model: '' })
-    const files = { 'a.txt': 'alpha', 'dot.png': Buffer.from(PNG, 'base64') }
+    const files = { 'a.txt': 'alpha', 'dot.png': Buffer.from(PIXEL, 'base64') }
     const app = await TestEngine.start({ agent, files, choices: { planning: true, effort: 'low' } })
     app.model.pages.set('/v1/models', { data: MODELS })
     expect((await app.call('threads.agentOptions')).models).toMatchObject([
@@ -42,7 +44,7 @@ test.each(['anthropic', 'openai-compatible'] as const)(
       tool('todo_update', { todos: [{ content: 'Paint', status: 'in_progress' }] }),
       say(['All ', 'done.']),
     )
-    const image = await app.call('images.add', { mediaType: 'image/png', base64: PNG })
+    const image = await app.call('images.add', { mediaType: 'image/png', base64: PIXEL })
     await app.call('threads.send', { message: { text: 'Paint it', images: [image] } })
     await app.answer({ type: 'answers', answers: [['Blue']] })
     await app.answer({ type: 'approve-plan', edits: 'accept', plan: '# Paint twice' })
@@ -51,7 +53,7 @@ test.each(['anthropic', 'openai-compatible'] as const)(
     const { requests } = app.model
     const [first, last] = [requests[0], requests.at(-1)!]
     expect(last.text).toMatch(/It says alpha.*Answer: Blue.*# Paint twice/s)
-    expect(last.text.split(PNG)).toHaveLength(3)
+    expect(last.text.split(PIXEL)).toHaveLength(3)
     expect(
       toolsOf(first).filter((name: string) => /write|edit|send|plan|web_s/.test(name)),
     ).toEqual(['plan_exit'])

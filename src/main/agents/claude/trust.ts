@@ -1,31 +1,25 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises'
+import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
-import { codeOf, messageOf } from '../../../shared/errors.ts'
+import type { TrustFinding } from '../../../shared/workspace.ts'
+import { checkFile, readSettingsFile, unreadable } from '../settings-files.ts'
 import { inMarkdown, inMcpConfig, inSettings } from './trust-settings.ts'
 
-export interface Finding {
-  /** An absolute path. */
-  file: string
-  what: string
-}
-
-const LARGEST_FILE = 2 * 1024 * 1024
 const MOST_ENTRIES = 5000
 
 /**
  * What in a folder's own Claude Code settings would run code, redirect credentials or approve
  * commands in advance, were they loaded. Whatever can't be read is listed too.
  */
-export async function codeThatWouldRun(folder: string, home: string): Promise<Finding[]> {
+export async function codeThatWouldRun(folder: string, home: string): Promise<TrustFinding[]> {
   const own = await realpath(join(home, '.claude')).catch(() => join(home, '.claude'))
   const realHome = await realpath(home).catch(() => home)
-  const findings: Finding[] = []
+  const findings: TrustFinding[] = []
   for (const { path, hasSettings } of await foldersConsulted(await realpath(folder))) {
-    findings.push(...(await check(join(path, '.mcp.json'), inMcpConfig)))
+    findings.push(...(await checkFile(join(path, '.mcp.json'), inMcpConfig)))
     const claude = join(path, '.claude')
     if (path === realHome || (await realpath(claude).catch(() => claude)) === own) continue
     for (const name of hasSettings ? ['settings.json', 'settings.local.json'] : []) {
-      findings.push(...(await check(join(claude, name), inSettings)))
+      findings.push(...(await checkFile(join(claude, name), inSettings)))
     }
     const seen = new Set<string>()
     for (const name of ['agents', 'skills', 'commands']) {
@@ -54,8 +48,9 @@ async function foldersConsulted(folder: string): Promise<{ path: string; hasSett
 
 async function mainCheckout(top: string): Promise<string> {
   try {
-    const gitDir = resolve(top, (await readText(join(top, '.git'))).replace(/^gitdir:/, '').trim())
-    const common = resolve(gitDir, (await readText(join(gitDir, 'commondir'))).trim())
+    const link = await readSettingsFile(join(top, '.git'))
+    const gitDir = resolve(top, link.replace(/^gitdir:/, '').trim())
+    const common = resolve(gitDir, (await readSettingsFile(join(gitDir, 'commondir'))).trim())
     return await realpath(basename(common) === '.git' ? dirname(common) : common)
   } catch {
     // Only a linked worktree has those two files.
@@ -63,17 +58,17 @@ async function mainCheckout(top: string): Promise<string> {
   }
 }
 
-async function checkTree(path: string, seen: Set<string>): Promise<Finding[]> {
+async function checkTree(path: string, seen: Set<string>): Promise<TrustFinding[]> {
   try {
     if (!(await stat(path)).isDirectory()) {
-      return /\.md$/i.test(path) ? await check(path, inMarkdown) : []
+      return /\.md$/i.test(path) ? await checkFile(path, inMarkdown) : []
     }
     // Links can lead in a circle.
     const real = await realpath(path)
     if (seen.has(real) || seen.size > MOST_ENTRIES) return []
     if (seen.add(real).size > MOST_ENTRIES)
       return [{ file: path, what: 'too many folders to check' }]
-    const findings: Finding[] = []
+    const findings: TrustFinding[] = []
     for (const name of (await readdir(path)).sort()) {
       if (name === '.claude-plugin') findings.push({ file: join(path, name), what: 'a plugin' })
       else findings.push(...(await checkTree(join(path, name), seen)))
@@ -82,25 +77,4 @@ async function checkTree(path: string, seen: Set<string>): Promise<Finding[]> {
   } catch (error) {
     return unreadable(path, error)
   }
-}
-
-async function check(file: string, find: (text: string) => string[]): Promise<Finding[]> {
-  try {
-    return find(await readText(file)).map((what) => ({ file, what }))
-  } catch (error) {
-    return unreadable(file, error)
-  }
-}
-
-function unreadable(file: string, error: unknown): Finding[] {
-  if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return []
-  return [{ file, what: `can't be checked: ${messageOf(error).split('\n')[0]}` }]
-}
-
-async function readText(file: string): Promise<string> {
-  // Opening a FIFO would wait for ever.
-  const found = await stat(file)
-  if (!found.isFile()) throw new Error('it is not an ordinary file')
-  if (found.size > LARGEST_FILE) throw new Error('it is larger than 2 MB')
-  return (await readFile(file, 'utf8')).replace(/^\uFEFF/, '')
 }

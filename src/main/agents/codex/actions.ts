@@ -1,5 +1,6 @@
+import { STOPPED } from '../tools/outcome.ts'
 import type { AgentHost, Decision, Revised, ToolCall, ToolOutcome } from '../types.ts'
-import { NOT_RUN, STOPPED } from './outcomes.ts'
+import { NOT_RUN } from './outcomes.ts'
 import type { Item } from './protocol.ts'
 
 /** A call whose row is open. */

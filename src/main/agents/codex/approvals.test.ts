@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { lastAction, told } from '../../testing/latest.ts'
 import { bytesOf } from '../../testing/repository.ts'
 import { say, ScriptedModel, tool } from '../../testing/scripted-model.ts'
-import { exists, inFull, lastAction, PNG, startCodex, told } from './testing/app.ts'
+import { exists, inFull, PNG, startCodex } from './testing/app.ts'
 import { codexKit, codexKitWith, patch, run } from './testing/kit.ts'
 
 const RULES = `prefix_rule(pattern=["touch"], decision="allow")

@@ -11,7 +11,7 @@ import type { Parts } from './parts.ts'
 import { withContents } from './patches.ts'
 import { answersInWords, passingQuestions } from './questions.ts'
 
-const STOPPED: HookAnswer = { refusal: 'The turn has ended, so this did not run.' }
+const TOO_LATE: HookAnswer = { refusal: 'The turn has ended, so this did not run.' }
 /** Their rows end with their items, which say more than the hook does. */
 const HAS_ITEM = /^(Bash|apply_patch|view_image|spawn_agent|mcp__.*)$/
 
@@ -33,7 +33,7 @@ export class Hooks {
   async answer(hook: HookCall): Promise<HookAnswer> {
     const tool = toolName(hook.tool)
     if (hook.event === 'PostToolUse') return this.#after(hook, tool)
-    if (!this.#parts.work.mayAct(hook.threadId)) return STOPPED
+    if (!this.#parts.work.mayAct(hook.threadId)) return TOO_LATE
     if (hook.event === 'PermissionRequest') return this.#judgePatch(hook.threadId)
     if (isBookkeeping(tool)) return {}
     if (tool === 'request_user_input_async') return this.#question(hook, tool)
@@ -79,7 +79,7 @@ export class Hooks {
       const call = await withContents(action.call, action.item.changes)
       return this.#decide(action, call)
     }
-    return STOPPED
+    return TOO_LATE
   }
 
   async #decide(action: Action, call: ToolCall): Promise<HookAnswer> {

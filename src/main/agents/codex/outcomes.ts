@@ -15,11 +15,6 @@ const IMAGE_TYPES: Record<string, string> = {
   '.webp': 'webp',
 }
 
-export const STOPPED: ToolOutcome = {
-  status: 'stopped',
-  result: 'It was stopped before it finished.',
-}
-
 /** Codex gives the cause to the model alone. */
 export const NOT_RUN: ToolOutcome = {
   status: 'error',

@@ -116,7 +116,7 @@ interface Notifications {
   configWarning: { summary: string; details: string | null }
 }
 
-export interface UserQuestion {
+interface UserQuestion {
   id: string
   header: string
   question: string
@@ -180,7 +180,7 @@ export interface Skill {
   enabled: boolean
 }
 
-export interface AccountState {
+interface AccountState {
   account: { type: string } | null
   requiresOpenaiAuth: boolean
 }

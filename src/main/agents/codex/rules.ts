@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Grant } from '../../../shared/approvals.ts'
 import { parseLine } from '../../approvals/shell/parse.ts'
+import { filesEndingIn, readSettingsFile } from '../settings-files.ts'
 import type { StartOptions } from '../types.ts'
 import { codexHome, projectFolders } from './places.ts'
-import { filesEndingIn, readSettingsFile } from './settings-files.ts'
 
 /** The person's command rules, as far as they can be read without running them. Codex enforces the rest. */
 export interface Rules {

@@ -1,8 +1,8 @@
+import { STOPPED } from '../tools/outcome.ts'
 import type { ToolOutcome } from '../types.ts'
 import type { Action } from './actions.ts'
 import { subagentCall } from './calls.ts'
 import { turnFailure } from './failures.ts'
-import { STOPPED } from './outcomes.ts'
 import type { Parts } from './parts.ts'
 import type { Item, Turn } from './protocol.ts'
 

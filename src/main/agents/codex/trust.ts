@@ -1,11 +1,10 @@
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
-import { messageOf } from '../../../shared/errors.ts'
 import type { TrustFinding } from '../../../shared/workspace.ts'
+import { checkFile, filesEndingIn, unreadable } from '../settings-files.ts'
 import { field, list, text } from '../tools/fields.ts'
 import type { Environment } from '../types.ts'
 import { codexHome, projectFolders, realOrSame } from './places.ts'
-import { filesEndingIn, isMissing, readSettingsFile } from './settings-files.ts'
 
 /** Codex gains settings with each release, so all but these count as able to run something. */
 const HARMLESS = new Set([
@@ -44,19 +43,11 @@ const inHooksFile = (json: string): string[] => inHooks(field(JSON.parse(json), 
 const inRules = (rules: string): string[] =>
   /^\s*[^#\s]/m.test(rules) ? ['rules that can approve commands in advance'] : []
 
-const unreadable = (file: string, error: unknown): TrustFinding[] =>
-  isMissing(error) ? [] : [{ file, what: `can't be checked: ${messageOf(error).split('\n')[0]}` }]
-
 type Finder = (content: string) => string[]
-
-const check = (file: string, find: Finder): Promise<TrustFinding[]> =>
-  readSettingsFile(file)
-    .then((content) => find(content).map((what) => ({ file, what })))
-    .catch((error: unknown) => unreadable(file, error))
 
 const checkAll = (folder: string, ending: string, find: Finder): Promise<TrustFinding[]> =>
   filesEndingIn(ending, folder).then(
-    async (files) => (await Promise.all(files.map((file) => check(file, find)))).flat(),
+    async (files) => (await Promise.all(files.map((file) => checkFile(file, find)))).flat(),
     (error: unknown) => unreadable(folder, error),
   )
 
@@ -67,8 +58,8 @@ export async function codeThatWouldRun(folder: string, env: Environment): Promis
     .map((above) => join(above, '.codex'))
     .filter((settings) => realOrSame(settings) !== own)
     .flatMap((settings) => [
-      check(join(settings, 'config.toml'), inConfig),
-      check(join(settings, 'hooks.json'), inHooksFile),
+      checkFile(join(settings, 'config.toml'), inConfig),
+      checkFile(join(settings, 'hooks.json'), inHooksFile),
       checkAll(join(settings, 'rules'), '.rules', inRules),
       checkAll(join(settings, 'agents'), '.toml', inConfig),
     ])

@@ -2,15 +2,16 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { DEFAULT_SETTINGS } from '../../../shared/settings.ts'
+import { lastAction, told } from '../../testing/latest.ts'
 import { writeFiles } from '../../testing/repository.ts'
-import { fail, gate, say, think, tool } from '../../testing/scripted-model.ts'
+import { fail, gate, never, say, think, tool } from '../../testing/scripted-model.ts'
+import { isRunning } from '../process/testing/family.ts'
 import { codexAgents } from './index.ts'
-import { exists, inFull, isRunning, lastAction, pidIn, PNG } from './testing/app.ts'
-import { startCodex, steer, told } from './testing/app.ts'
+import { exists, inFull, pidIn, PNG } from './testing/app.ts'
+import { startCodex, steer } from './testing/app.ts'
 import { codexKit, codexKitWith, run } from './testing/kit.ts'
 
 const forever = (name: string) => `echo $$ > ${name}; exec sleep 600`
-const never = () => gate().opened as Promise<never>
 
 test('text, output, tasks and usage show as they come, and a message can steer', async () => {
   const app = await startCodex({ choices: inFull })

@@ -1,7 +1,8 @@
 import { once } from 'node:events'
+import { STOPPED } from '../tools/outcome.ts'
 import type { Action, Actions } from './actions.ts'
 import { Refusal, type AppServer } from './app-server.ts'
-import { NOT_RUN, STOPPED } from './outcomes.ts'
+import { NOT_RUN } from './outcomes.ts'
 
 /** What is running in Codex: each thread's turn, and the commands and subagents that outlast one. */
 export class Work {

@@ -2,6 +2,11 @@ import type { ToolCall, ToolOutcome } from '../types.ts'
 import { readBodyOf } from './describe.ts'
 import { field, number } from './fields.ts'
 
+export const STOPPED: ToolOutcome = {
+  status: 'stopped',
+  result: 'It was stopped before it finished.',
+}
+
 /** No error report is this long, and parsing is not free. */
 const MAX_JSON_LENGTH = 100_000
 

@@ -4,6 +4,7 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { isRunning } from '../../agents/process/testing/family.ts'
 import { git } from '../../testing/repository.ts'
 import { Checkout } from '../testing/checkout.ts'
 import { writeScript } from '../testing/samples.ts'
@@ -53,10 +54,8 @@ test('cancels a commit along with its hook, and leaves no lock', async () => {
   await expect.poll(() => readFileSync(join(shop.home, 'pid'), 'utf8')).toMatch(/\n/)
   stop.abort()
   expect((await committing).outcome).toBe('cancelled')
-  const stat = `/proc/${readFileSync(join(shop.home, 'pid'), 'utf8').trim()}/stat`
-  await expect
-    .poll(() => !existsSync(stat) || readFileSync(stat, 'utf8').includes(') Z'))
-    .toBe(true)
+  const hook = Number(readFileSync(join(shop.home, 'pid'), 'utf8'))
+  await expect.poll(() => isRunning(hook)).toBe(false)
   expect(existsSync(shop.path('.git/index.lock'))).toBe(false)
   expect(await shop.summary()).toEqual(['staged created a.txt'])
 })

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { parse } from 'dotenv'
 import type { Discovery } from '../types.ts'
-import { codeOf, messageOf } from '../../../shared/errors.ts'
+import { isMissing, messageOf } from '../../../shared/errors.ts'
 
 /** A later file overrides an earlier one. */
 const ENV_FILES = [
@@ -47,7 +47,7 @@ export async function readSettingsFile(path: string): Promise<string | null> {
     if (stats.size > MAX_BYTES) throw new Error('It is larger than 1 MB.')
     return decode(await readFile(path))
   } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null
+    if (isMissing(error)) return null
     throw error
   }
 }

@@ -10,7 +10,7 @@ import { promisify } from 'node:util'
 /** Has characters that URLs, shells and option files each treat specially. */
 export const PASSWORD = 'p@ss/w#rd $1;ü'
 
-export interface TestDatabase {
+interface TestDatabase {
   name: string
   /** Its owner, an ordinary user whose password is `PASSWORD`. */
   user: string

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'nod
 import type { Server } from 'node:net'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
-import { codeOf, messageOf } from '../../../shared/errors.ts'
+import { hasCode, isMissing, messageOf } from '../../../shared/errors.ts'
 import { runFolderOf } from '../data-folder.ts'
 
 /** macOS has room for 104 bytes with the closing zero, and a longer path is cut in silence. */
@@ -32,8 +32,7 @@ export function readAddress(dataFolder: string): Address | null {
     const found = JSON.parse(readFileSync(addressFileOf(dataFolder), 'utf8')) as Address | null
     return typeof found?.path === 'string' ? found : null
   } catch (error) {
-    const isAbsent = codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR'
-    if (isAbsent || error instanceof SyntaxError) return null
+    if (isMissing(error) || error instanceof SyntaxError) return null
     throw error
   }
 }
@@ -45,7 +44,7 @@ function removeSpareFolder(path: string): void {
     rmdirSync(dirname(path))
   } catch (error) {
     // It has gone, or is no longer ours.
-    if (!['ENOENT', 'ENOTEMPTY', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) throw error
+    if (!hasCode(error, 'ENOENT', 'ENOTEMPTY', 'EACCES', 'EPERM')) throw error
   }
 }
 

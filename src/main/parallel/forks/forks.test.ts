@@ -4,12 +4,10 @@ import { expect, test } from 'vitest'
 import { builtinKit } from '../../agents/builtin/testing/kit.ts'
 import { agentStateFolder } from '../../engine/agent-state.ts'
 import { TestEngine } from '../../testing/engine.ts'
+import { PIXEL } from '../../testing/pixel.ts'
 import { writeFiles } from '../../testing/repository.ts'
 import { fail, say, tool } from '../../testing/scripted-model.ts'
 import { SUMMARY_LENGTH } from './summary.ts'
-
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 test("a fork resumes the agent's session from its point, and outlives the original", async () => {
   const app = await TestEngine.start({ choices: { mode: 'full' } })

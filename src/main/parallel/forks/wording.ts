@@ -4,7 +4,7 @@ import type { Notice } from '../../../shared/items.ts'
 export const CONTINUED_FROM = 'Continued from'
 
 /** How the files stand to the conversation that a new thread takes over. */
-export type Files = 'current' | 'restored' | 'main-folder'
+type Files = 'current' | 'restored' | 'main-folder'
 
 const FILES: Record<Files, { person: string; agent: string }> = {
   current: {

@@ -1,8 +1,9 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { isAbsent, isWithin, realPath, under } from '../../approvals/real-path.ts'
+import { isAbsent, realPath, under } from '../../approvals/real-path.ts'
 import { stagingToken } from '../../history/disk/paths.ts'
 import { isGitName } from '../../project-files/git-names.ts'
+import { isInside } from '../../projects/paths.ts'
 import type { ProjectCall } from './types.ts'
 
 const MAX_NAME_BYTES = 255
@@ -42,7 +43,7 @@ export class Reach {
     const own = await Promise.all([realPath(dataFolder), gitFolderOf(root)])
     return new Reach(
       root,
-      own.filter((folder) => isWithin(root, folder)),
+      own.filter((folder) => isInside(root, folder)),
     )
   }
 
@@ -53,10 +54,10 @@ export class Reach {
 
   /** Why a key may not go there, going by the path's words alone. */
   refusal(path: string): string | null {
-    if (!isWithin(this.root, path)) return 'is outside the project'
+    if (!isInside(this.root, path)) return 'is outside the project'
     const names = relative(this.root, path).split(sep)
     if (names.some(isGitName)) return 'is in .git'
-    const isClosed = this.closed.some((folder) => isWithin(folder, path))
+    const isClosed = this.closed.some((folder) => isInside(folder, path))
     return isClosed || names.some(stagingToken) ? "is among Git's or Belay's own files" : null
   }
 

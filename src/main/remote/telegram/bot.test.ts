@@ -3,12 +3,11 @@ import { inspect } from 'node:util'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { builtinKit } from '../../agents/builtin/testing/kit.ts'
 import { TestEngine } from '../../testing/engine.ts'
-import { gate, say } from '../../testing/scripted-model.ts'
+import { gate, never, say } from '../../testing/scripted-model.ts'
 import { Chats } from './chats.ts'
 import { BotApiStandIn, TOKEN } from './testing/stand-in.ts'
 
 const kit = builtinKit('anthropic')
-const never = () => gate().opened.then(() => say('Never.'))
 afterEach(() => void vi.unstubAllEnvs())
 
 /** A chat gets one message a second, so the cases are spread over several. */

@@ -1,8 +1,6 @@
 import type { TestEngine } from '../../testing/engine.ts'
 import { tool, type Step } from '../../testing/scripted-model.ts'
 
-export const bash = (command: string) => tool('Bash', { command })
-
 /** Tool calls for the scripted model, on paths in the project. */
 export const toolsOf = (app: TestEngine) => ({
   read: (file: string) => tool('Read', { file_path: app.path(file) }),

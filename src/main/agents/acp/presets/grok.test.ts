@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { TestEngine } from '../../../testing/engine.ts'
+import { lastNotice, told } from '../../../testing/latest.ts'
 import { writeFiles } from '../../../testing/repository.ts'
 import { gate, say, tool } from '../../../testing/scripted-model.ts'
 import { isRunning } from '../../process/testing/family.ts'
 import { grokKit } from '../testing/kit.ts'
-import { failure, lastTurn, rows } from '../testing/rows.ts'
+import { lastTurn, rows } from '../testing/rows.ts'
 
 const { command, write, plan } = grokKit
-const told = (app: TestEngine) => app.model.requests.at(-1)!.latest
 
 test('maps its questions, task lists and plans', async () => {
   const app = await TestEngine.start({ agent: grokKit, files: { 'AGENTS.md': 'Sign as Wren.' } })
@@ -119,7 +119,7 @@ test("is not started in an untrusted folder that Grok's own list trusts", async 
   writeFiles(app.home, { '.grok/trusted_folders.toml': entry })
   await app.call('projects.trust', { trusted: false })
   await app.turn('Hello')
-  expect(await failure(app)).toMatchObject({
+  expect(await lastNotice(app)).toMatchObject({
     title: 'Grok was not started in this untrusted folder',
     detail: `${app.path('.envrc')}: a script that sets variables`,
   })

@@ -1,14 +1,16 @@
 import { realpath } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { isWithin } from '../../../approvals/real-path.ts'
+import { isMissing } from '../../../../shared/errors.ts'
 import { homeOf } from '../../../projects/home.ts'
+import { isInside } from '../../../projects/paths.ts'
+import { readSettingsFile } from '../../settings-files.ts'
 import { todosOf } from '../../tools/describe.ts'
 import { field, firstText, list, number, text } from '../../tools/fields.ts'
 import { absolute, type Place } from '../../tools/place.ts'
 import type { Environment, StartOptions } from '../../types.ts'
 import { tokensIn } from '../meter.ts'
 import type { Preset, Report } from '../preset.ts'
-import { CLAUDE_CODE_FILES, codeIn, isMissing, readSmallFile, settingsIn } from '../project-code.ts'
+import { CLAUDE_CODE_FILES, codeIn, settingsIn } from '../project-code.ts'
 import { readEdit, type Reading } from '../reading.ts'
 import { plainResult } from '../result.ts'
 import { placesIn, programNamed } from './common.ts'
@@ -70,11 +72,11 @@ function read(report: Report, place: Place): Reading {
 async function isUnknownToGrok({ env, folder }: StartOptions): Promise<boolean> {
   const { parse } = await import('smol-toml')
   try {
-    const trusted = parse(await readSmallFile(join(configFolder(env), 'trusted_folders.toml')))
+    const trusted = parse(await readSettingsFile(join(configFolder(env), 'trusted_folders.toml')))
     const real = await realpath(folder)
     const listed = Object.entries(Object(trusted.folders) as object)
     return !listed.some(
-      ([path, entry]) => field(entry, 'trusted') !== false && isWithin(path, real),
+      ([path, entry]) => field(entry, 'trusted') !== false && isInside(path, real),
     )
   } catch (error) {
     return isMissing(error)

@@ -1,6 +1,7 @@
 // Cursor and Copilot need accounts, so these follow their documented messages.
 import { expect, test } from 'vitest'
-import { failure, lastTurn, rows } from '../testing/rows.ts'
+import { lastNotice } from '../../../testing/latest.ts'
+import { lastTurn, rows } from '../testing/rows.ts'
 import { rpcError, ScriptedPeer } from '../testing/scripted-peer.ts'
 
 test("maps Cursor's login, questions, task lists, subtasks and plans", async () => {
@@ -67,7 +68,7 @@ test("takes Copilot's reply as its plan, and asks again where it reuses an id", 
   const { peer, app } = await ScriptedPeer.start('copilot', { files, choices: { planning: true } })
   await app.call('projects.trust', { trusted: false })
   await app.turn('Plan it')
-  expect((await failure(app)).detail).toBe(`${app.path('.github/hooks')}: hooks`)
+  expect((await lastNotice(app)).detail).toBe(`${app.path('.github/hooks')}: hooks`)
   expect(peer.received).toEqual([])
 
   const availableModes = ['modes#agent', 'modes#plan'].map((id) => ({ id, name: id }))

@@ -1,4 +1,5 @@
 import type { TestEngine } from '../../../testing/engine.ts'
+import { PIXEL } from '../../../testing/pixel.ts'
 
 /** The latest turn's items. */
 export async function lastTurn(app: TestEngine, type?: string) {
@@ -10,13 +11,8 @@ export async function lastTurn(app: TestEngine, type?: string) {
 export const rows = async (app: TestEngine) =>
   (await lastTurn(app, 'action')).map(({ status, object }) => `${status}: ${object}`)
 
-export const failure = async (app: TestEngine) => (await app.items('notice')).at(-1)
-
 /** Starts the agent, which on a busy machine can take longer than a wait for an event allows. */
 export const started = (app: TestEngine) => app.call('threads.agentOptions')
-
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
 export async function sendWithImage(app: TestEngine, text: string) {
   const image = await app.call('images.add', { mediaType: 'image/png', base64: PIXEL })

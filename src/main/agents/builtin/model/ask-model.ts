@@ -20,7 +20,7 @@ export interface Question {
   tools?: ToolSet
 }
 
-export interface Words {
+interface Words {
   type: 'text' | 'reasoning'
   text: string
   providerOptions?: ProviderOptions

@@ -2,12 +2,12 @@ import type { ServerResponse } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../../../testing/engine.ts'
+import { lastNotice } from '../../../testing/latest.ts'
+import { PIXEL } from '../../../testing/pixel.ts'
 import { fail, say } from '../../../testing/scripted-model.ts'
 import { chatCompletions } from '../../../testing/wires/chat-completions.ts'
 import { builtinKit } from '../testing/kit.ts'
-import { begin, PNG, run, serve } from '../testing/run.ts'
-
-const lastNotice = async (app: TestEngine) => (await app.items('notice')).at(-1)
+import { begin, run, serve } from '../testing/run.ts'
 
 test('retries what may pass, and says what to do about the rest', async () => {
   const app = await TestEngine.start({ agent: builtinKit('anthropic') })
@@ -88,7 +88,7 @@ test("gets past a local server's limits: no images, a small context, a cut answe
     await chatCompletions.reply(response, JSON.parse(body), [say(tools ? 'Whole.' : 'The gist')])
   })
   const app = await TestEngine.start({ agent: builtinKit('openai-compatible', { address }) })
-  const image = await app.call('images.add', { mediaType: 'image/png', base64: PNG })
+  const image = await app.call('images.add', { mediaType: 'image/png', base64: PIXEL })
   await app.call('threads.send', { message: { text: 'See this', images: [image] } })
   await app.idle()
   expect((await lastNotice(app)).title).toContain('refused an image')

@@ -2,6 +2,7 @@ import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { onTestFinished } from 'vitest'
 import type { TestEngine } from '../../../testing/engine.ts'
+import { told } from '../../../testing/latest.ts'
 import type { Step } from '../../../testing/scripted-model.ts'
 
 let cues = 0
@@ -13,17 +14,12 @@ export async function begin(app: TestEngine, ...steps: Step[]) {
   await app.send(cue)
 }
 
-/** What the model was last told. */
-export const told = (app: TestEngine) => app.model.requests.at(-1)!.latest
-
 /** Runs a whole turn, and gives what the model was last told. */
 export async function run(app: TestEngine, ...steps: Step[]) {
   await begin(app, ...steps)
   await app.idle()
   return told(app)
 }
-
-export const lastAction = async (app: TestEngine) => (await app.items('action')).at(-1)
 
 /** A web server on loopback, until the test ends. Gives its address. */
 export async function serve(listener: RequestListener) {
@@ -35,6 +31,3 @@ export async function serve(listener: RequestListener) {
   })
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`
 }
-
-export const PNG =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='

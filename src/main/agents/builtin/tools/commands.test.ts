@@ -3,10 +3,11 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../../../testing/engine.ts'
+import { lastAction, told } from '../../../testing/latest.ts'
 import { tool, type ModelRequest } from '../../../testing/scripted-model.ts'
 import { isRunning } from '../../process/testing/family.ts'
 import { builtinKit } from '../testing/kit.ts'
-import { begin, lastAction, run, told } from '../testing/run.ts'
+import { begin, run } from '../testing/run.ts'
 
 const agent = builtinKit('anthropic')
 const { command } = agent

@@ -1,10 +1,11 @@
 import { chmodSync, existsSync, lstatSync, statSync, symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../../../testing/engine.ts'
+import { lastAction, told } from '../../../testing/latest.ts'
 import { writeFiles } from '../../../testing/repository.ts'
 import { tool } from '../../../testing/scripted-model.ts'
 import { builtinKit } from '../testing/kit.ts'
-import { begin, lastAction, run, told } from '../testing/run.ts'
+import { begin, run } from '../testing/run.ts'
 
 const agent = builtinKit('openai-compatible')
 const { read, write, edit } = agent

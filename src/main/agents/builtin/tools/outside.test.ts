@@ -4,9 +4,10 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../../../testing/engine.ts'
+import { lastAction, told } from '../../../testing/latest.ts'
 import { tool } from '../../../testing/scripted-model.ts'
 import { builtinKit } from '../testing/kit.ts'
-import { begin, lastAction, run, serve, told } from '../testing/run.ts'
+import { begin, run, serve } from '../testing/run.ts'
 
 test('reads pages, searches the web, and has another host judged again', async () => {
   let visits = 0

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import OpenAI from 'openai'
 import { expect, onTestFinished, test } from 'vitest'
 import { builtinKit } from '../../../agents/builtin/testing/kit.ts'
-import { PNG } from '../../../agents/builtin/testing/run.ts'
 import { TestEngine } from '../../../testing/engine.ts'
+import { PIXEL } from '../../../testing/pixel.ts'
 import { fail, gate, proposePlan, say, tool } from '../../../testing/scripted-model.ts'
 import { makeKey, serve } from '../../../testing/server.ts'
 import { WAITS } from './replies.ts'
@@ -85,7 +85,7 @@ test('only a full key for the project gets anything, and what cannot be done is 
 test('a conversation goes on in its thread for its own key, and is retold for another', async () => {
   const { app, runs, client, clientFor } = await open()
   app.model.on('Describe', say('A dot.'))
-  const picture = { type: 'image_url', image_url: { url: `data:image/png;base64,${PNG}` } }
+  const picture = { type: 'image_url', image_url: { url: `data:image/png;base64,${PIXEL}` } }
   const model = 'builtin/claude-haiku-4-5'
   const messages: any[] = [
     { role: 'system', content: 'Be terse.' },
@@ -98,12 +98,12 @@ test('a conversation goes on in its thread for its own key, and is retold for an
   })
   const told = () => app.model.requests.at(-1)!
   expect(told().body.model).toBe('claude-haiku-4-5')
-  for (const part of ['Be terse.', PNG]) expect(told().latest).toContain(part)
+  for (const part of ['Be terse.', PIXEL]) expect(told().latest).toContain(part)
 
   messages.push(first.choices[0]!.message, user('Its colour?'))
   const stranger = clientFor((await makeKey(app, 'Other', 'full')).secret)
   await stranger.chat.completions.create({ model, messages })
-  for (const part of ['Be terse.', PNG, 'A dot.']) expect(told().latest).toContain(part)
+  for (const part of ['Be terse.', PIXEL, 'A dot.']) expect(told().latest).toContain(part)
   await client.chat.completions.create({ model, messages })
   expect(told().text).toContain('A dot.')
   expect(told().latest).not.toMatch(/A dot|terse/)

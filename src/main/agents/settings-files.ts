@@ -1,11 +1,9 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { codeOf } from '../../../shared/errors.ts'
+import { isMissing, messageOf } from '../../shared/errors.ts'
+import type { TrustFinding } from '../../shared/workspace.ts'
 
 const LARGEST_FILE = 2 * 1024 * 1024
-
-export const isMissing = (error: unknown): boolean =>
-  codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR'
 
 export async function readSettingsFile(file: string): Promise<string> {
   // Opening a FIFO would wait for ever.
@@ -28,3 +26,19 @@ export async function filesEndingIn(ending: string, folder: string): Promise<str
     throw error
   }
 }
+
+export const cannotCheck = (error: unknown): string =>
+  `can't be checked: ${messageOf(error).split('\n')[0]}`
+
+/** A file that is there but can't be read may hold anything, so it is a finding. */
+export const unreadable = (file: string, error: unknown): TrustFinding[] =>
+  isMissing(error) ? [] : [{ file, what: cannotCheck(error) }]
+
+/** What `find` sees in a file's text. */
+export const checkFile = (
+  file: string,
+  find: (content: string) => string[],
+): Promise<TrustFinding[]> =>
+  readSettingsFile(file)
+    .then((content) => find(content).map((what) => ({ file, what })))
+    .catch((error: unknown) => unreadable(file, error))
