@@ -7,12 +7,10 @@ import { median, timed } from '../measure.ts'
 import type { Alone } from './import-alone.ts'
 import { writeTranscript, type TranscriptOptions, type Written } from './transcript.ts'
 
-export { writeTranscript }
-
 const MB = 1_000_000
 
 /** The baseline: what any importer has to do. Returns how many records there are. */
-export function splitAndParse(path: string): number {
+function splitAndParse(path: string): number {
   const file = openSync(path, 'r')
   const chunk = Buffer.allocUnsafe(1024 ** 2)
   let [rest, records] = [Buffer.alloc(0), 0]
@@ -45,7 +43,7 @@ async function withTranscript<Value>(
 export type Importing = (path: string) => Promise<{ ms: number } & Omit<Written, 'bytes'>>
 
 /** In a process that holds an engine and nothing else, as `belay import` starts. */
-export async function importAlone(path: string): Promise<Alone> {
+async function importAlone(path: string): Promise<Alone> {
   const args = ['--import', join(import.meta.dirname, '..', 'module-path.ts')]
   const script = join(import.meta.dirname, 'import-alone.ts')
   const { stdout } = await promisify(execFile)(process.execPath, [...args, script, path])

@@ -1,8 +1,12 @@
 import type { Tokens } from './agents.ts'
 
+/** "950", "12,345". Small numbers spare the start-up cost of loading a locale. */
+export const formatCount = (count: number): string =>
+  count < 1000 ? String(count) : count.toLocaleString('en-US')
+
 /** "1 file", "2 files". */
 export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${count < 1000 ? count : count.toLocaleString('en-US')} ${count === 1 ? one : many}`
+  `${formatCount(count)} ${count === 1 ? one : many}`
 
 /** The first line that has text, cut to fit. */
 export function firstLine(text: string, maxLength = 200): string {
@@ -27,6 +31,12 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
 
+const TURN_ENDINGS = { done: 'Worked for', stopped: 'Stopped after', failed: 'Failed after' }
+
+/** "Worked for 24 s". */
+export const describeTurnEnd = (outcome: keyof typeof TURN_ENDINGS, ms: number): string =>
+  `${TURN_ENDINGS[outcome]} ${formatDuration(ms)}`
+
 export const formatCost = (usd: number): string =>
   usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`
 
@@ -43,7 +53,7 @@ export function formatUse(costUsd: number | null, tokens: Tokens | undefined): s
 }
 
 export const describeTokens = ({ input, output }: Tokens): string =>
-  `${plural(input, 'token')} in, ${output.toLocaleString('en-US')} out`
+  `${plural(input, 'token')} in, ${formatCount(output)} out`
 
 export function formatBytes(bytes: number): string {
   const units = ['B', 'KB', 'MB', 'GB', 'TB']

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { formatCount } from './format.ts'
 import { effect } from './items.ts'
 import { id, time } from './workspace.ts'
 
@@ -187,7 +188,6 @@ export type WorkProgress = z.infer<typeof workProgress>
 /** "a, b and 3 more". */
 export function listSome(names: string[], limit = 3): string {
   const rest = names.length - limit
-  const shown =
-    rest > 0 ? [...names.slice(0, limit), `${rest.toLocaleString('en-US')} more`] : names
+  const shown = rest > 0 ? [...names.slice(0, limit), `${formatCount(rest)} more`] : names
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('')
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { dataUrlOf, IMAGE_LEFT_OUT } from './images.ts'
 import { PAGE_STYLE } from './page-style.ts'
 import { proseToHtml } from './prose.ts'
@@ -7,7 +7,7 @@ import type { Block, Document, Section } from './types.ts'
 const POLICY = [
   "default-src 'none'",
   'img-src data:',
-  `style-src 'sha256-${createHash('sha256').update(PAGE_STYLE).digest('base64')}'`,
+  `style-src 'sha256-${hash('sha256', PAGE_STYLE, 'base64')}'`,
   "base-uri 'none'",
   "form-action 'none'",
 ].join('; ')

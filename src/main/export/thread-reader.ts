@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { formatCost, formatDuration, plural } from '../../shared/format.ts'
+import { describeTurnEnd, formatCost, formatDuration, plural } from '../../shared/format.ts'
 import type { ActionItem, Item, ItemOf } from '../../shared/items.ts'
 import { ChunkStore } from '../store/chunks.ts'
 import type { Db } from '../store/database.ts'
@@ -15,7 +15,6 @@ const PAGE = 200
 
 const REWOUND = 'What follows was rewound, and the conversation went on without it.'
 const RESUMED = 'The rewound part ends here.'
-const ENDINGS = { done: 'Worked for', stopped: 'Stopped after', failed: 'Failed after' }
 
 /** As a terminal would leave it: a line that was drawn again keeps its last drawing. */
 const asShown = (output: string): string =>
@@ -35,7 +34,7 @@ function closingLine({
   reverted,
 }: ItemOf<'turn-end'>): string {
   return [
-    `${ENDINGS[outcome]} ${formatDuration(durationMs)}`,
+    describeTurnEnd(outcome, durationMs),
     costUsd !== null && formatCost(costUsd),
     effect?.files && `${plural(effect.files, 'file')} changed`,
     reverted && 'reverted',

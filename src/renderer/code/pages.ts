@@ -1,3 +1,4 @@
+import { formatCount } from '../../shared/format.ts'
 import { countMatches, type Seek } from '../find/matches.ts'
 
 const PAGE_LINES = 500
@@ -49,11 +50,9 @@ export function locate(pages: PagedLine[][], seek: Seek): { page: number; nth: n
   return null
 }
 
-const figure = (value: number): string => value.toLocaleString('en-US')
-
 /** "Lines 1–500 of 50,000". */
 export const describeStretch = (unit: string, first: number, last: number, total: number): string =>
-  `${unit} ${figure(first)}–${figure(last)} of ${figure(total)}`
+  `${unit} ${formatCount(first)}–${formatCount(last)} of ${formatCount(total)}`
 
 export function describePage(pages: PagedLine[][], page: number): string {
   const numberOf = (line: PagedLine | undefined): number => (line?.index ?? 0) + 1
@@ -63,7 +62,7 @@ export function describePage(pages: PagedLine[][], page: number): string {
   const cutsLine = pages[page]?.[0]?.continued || pages[page + 1]?.[0]?.continued
   const lines =
     first === last
-      ? `Line ${figure(first)} of ${figure(total)}`
+      ? `Line ${formatCount(first)} of ${formatCount(total)}`
       : describeStretch('Lines', first, last, total)
   return cutsLine ? `${lines}, in part` : lines
 }

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactElement, type RefObject } from 'react'
+import { formatCount } from '../../shared/format.ts'
 import { isKeyFor } from '../shortcuts/keys.ts'
 import { useCommand } from '../shortcuts/registry.ts'
 import { useThread } from '../thread/context.ts'
@@ -37,8 +38,6 @@ function useEscape(close: () => void): void {
   }, [close])
 }
 
-const figure = (value: number): string => value.toLocaleString('en-US')
-
 function OpenBar(): ReactElement {
   const { threadId } = useThread()
   const { query, current } = useFind()
@@ -50,7 +49,8 @@ function OpenBar(): ReactElement {
   useEffect(() => (query ? paintMatches(query, current) : undefined), [query, current])
 
   const total = tally?.total ?? 0
-  const count = total > 0 ? `${figure((tally?.index ?? 0) + 1)} of ${figure(total)}` : 'No matches'
+  const count =
+    total > 0 ? `${formatCount((tally?.index ?? 0) + 1)} of ${formatCount(total)}` : 'No matches'
   return (
     <div role="search" aria-label="Find" className={styles.bar}>
       <Search aria-hidden />

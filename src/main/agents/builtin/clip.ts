@@ -1,5 +1,7 @@
+import { formatCount } from '../../../shared/format.ts'
+
 export const leftOut = (count: number): string =>
-  `\n[… ${count.toLocaleString('en-US')} characters left out …]\n`
+  `\n[… ${formatCount(count)} characters left out …]\n`
 
 /** Keeps the start and the end, and says how much is missing between them. */
 export function clip(text: string, limit: number): string {

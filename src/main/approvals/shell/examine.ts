@@ -1,14 +1,15 @@
-import { lstat } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { messageOf } from '../../../shared/errors.ts'
 import type { CommandFacts, Part, Place } from '../facts.ts'
 import type { Places } from '../places.ts'
-import { isAbsent, realPath, under } from '../real-path.ts'
+import { realPath, under } from '../real-path.ts'
 import { dangerOf } from './danger.ts'
 import { expandWords } from './expand.ts'
 import { parseLine, type Step } from './parse.ts'
-import { FILE_WRITERS, prefixOf, programName } from './prefix.ts'
+import { prefixOf } from './prefix.ts'
+import { outsideWarning, reachWarning } from './reach.ts'
 import { pathsRead } from './reads.ts'
+import { BARE_REPOSITORY, repositoryOf } from './repository.ts'
 
 /** Each `cd` that may fail doubles the folders that the rest of a line may run in. */
 const MOST_FOLDERS = 8
@@ -129,57 +130,4 @@ async function examineStep(
   // A form that is safe only as a proven read, such as `sed -n 1p`, earns its program no prefix.
   const prefix = warning || dangerOf(words) ? null : prefixOf(words)
   return { part: { text: step.text, words, reads, prefix }, warning }
-}
-
-const BARE_REPOSITORY =
-  'Git may take this folder for a repository, whose settings can run any code.'
-
-/**
- * The top of the repository that Git would find, or `folder` if there is none. Null if it meets a
- * bare one first: ordinary edits can make one of those, with settings that run a program.
- */
-async function repositoryOf(folder: string): Promise<string | null> {
-  for (let path = await realPath(folder); ; path = dirname(path)) {
-    if (await exists(join(path, '.git'))) return path
-    if (await exists(join(path, 'HEAD'))) return null
-    if (dirname(path) === path) return folder
-  }
-}
-
-function exists(path: string): Promise<boolean> {
-  return lstat(path).then(
-    () => true,
-    (error: unknown) => (isAbsent(error) ? false : Promise.reject(error as Error)),
-  )
-}
-
-/** Says so if any argument, taken as a path, leaves the project or is a guarded file being written. */
-async function reachWarning(
-  words: string[],
-  folder: string,
-  places: Places,
-): Promise<string | null> {
-  const [program = '', ...args] = words
-  const writes = FILE_WRITERS.has(programName(program))
-  const paths = ['.', ...args.flatMap(possiblePaths)].filter((path) => path !== '/dev/null')
-  const found = await Promise.all(
-    [...new Set(paths)].map((path) =>
-      writes ? places.toWrite(under(folder, path)) : places.toRead(under(folder, path)),
-    ),
-  )
-  const guarded = found.find((place) => place.guarded)
-  return guarded
-    ? `This can change ${guarded.path}, which agents or Git act on.`
-    : outsideWarning(found)
-}
-
-/** The word itself, what follows its `=`, and what follows a flag's letters, as in `-o../x`. */
-function possiblePaths(word: string): string[] {
-  const attached = /^-\w/.test(word) ? [word.slice(2), word.replace(/^-\w+/, '')] : []
-  return [word, word.slice(word.indexOf('=') + 1), ...attached]
-}
-
-function outsideWarning(places: Place[]): string | null {
-  const outside = places.find((place) => !place.inside)
-  return outside ? `${outside.path} is outside the project.` : null
 }

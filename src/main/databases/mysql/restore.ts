@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import type { BulkWorker } from '../bulk.worker.ts'
 import { keyOf, type ServerConnection } from '../connection.ts'
@@ -53,8 +53,7 @@ async function rehearse(
 ): Promise<void> {
   const { client, worker, target, job } = restore
   // The name is the same each time, so that the next restore clears what a crash left.
-  const scratch =
-    SCRATCH_PREFIX + createHash('sha256').update(keyOf(target)).digest('hex').slice(0, 12)
+  const scratch = SCRATCH_PREFIX + hash('sha256', keyOf(target)).slice(0, 12)
   const path = join(job.scratchDir, 'rehearsal.sql')
   const script = { path, opening: recreateSql(scratch, settings), dumpFile }
   await worker.call('writeScript', { ...script, rehearsalOf: target.database })

@@ -4,7 +4,7 @@ import type { DatabaseSnapshot } from '../../databases/types.ts'
 import { troubleWith } from '../../projects/presence.ts'
 import type { FileChange, Snapshot } from '../disk/types.ts'
 import type { Folder } from '../folders.ts'
-import type { EditRecord, Intent, NewEdit } from '../records/edits.ts'
+import type { EditRecord, RewriteIntent, NewEdit } from '../records/edits.ts'
 import type { Services } from '../services.ts'
 import type { Work } from '../works.ts'
 import { finishRewrite, loadDatabases } from './finish.ts'
@@ -15,7 +15,7 @@ const SAMPLES = 20
 export interface Rewrite
   extends
     Pick<NewEdit, 'threadId' | 'verb' | 'object' | 'step' | 'keyName'>,
-    Omit<Intent, 'samples' | 'digests'> {
+    Omit<RewriteIntent, 'samples' | 'digests'> {
   kind: 'restore' | 'revert'
   /** Names its safety checkpoint, such as "Before a restore". */
   safetyLabel: string

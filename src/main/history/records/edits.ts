@@ -7,7 +7,7 @@ import type { Db } from '../../store/database.ts'
 import type { SnapshotId, StoredPath } from '../disk/types.ts'
 
 /** What a restore or a revert does besides writing files. It is stored first, for recovery. */
-export interface Intent {
+export interface RewriteIntent {
   /** The edits to cross out, or to stop crossing out. */
   marks: { editId: string; reverted: boolean }[]
   databases: DatabaseSnapshot[]
@@ -34,7 +34,7 @@ export interface NewEdit {
   named: StoredPath[] | null
   /** What it named that checkpoints don't cover. */
   outside: string[]
-  intent: Intent | null
+  intent: RewriteIntent | null
   /** Set if the undo keys made it. */
   step: 'undo' | 'redo' | null
   /** While it is open: the snapshot that its spans reach. */
@@ -104,7 +104,7 @@ export class EditRecords {
     this.#db.run('UPDATE edits SET latest = ? WHERE id = ?', snapshot, id)
   }
 
-  setIntent(id: string, intent: Intent): void {
+  setIntent(id: string, intent: RewriteIntent): void {
     this.#db.run('UPDATE edits SET intent = ? WHERE id = ?', JSON.stringify(intent), id)
   }
 
@@ -211,7 +211,7 @@ export class EditRecords {
       ...row,
       named: JSON.parse(row.named) as StoredPath[] | null,
       outside: JSON.parse(row.outside) as string[],
-      intent: JSON.parse(row.intent) as Intent | null,
+      intent: JSON.parse(row.intent) as RewriteIntent | null,
       seen: row.seen === 1,
     }))
   }

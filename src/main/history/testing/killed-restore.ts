@@ -1,17 +1,6 @@
 // Restores a checkpoint, and is killed part-way. Usage: killed-restore.ts DATA_FOLDER CHECKPOINT STEP
-import { registerHooks } from 'node:module'
-import { fileURLToPath } from 'node:url'
+import '../../../../bench/module-path.ts'
 import { restoreWhole } from './restore-whole.ts'
-
-const SUFFIX = '?modulePath'
-registerHooks({
-  resolve(specifier, context, next) {
-    if (!specifier.endsWith(SUFFIX)) return next(specifier, context)
-    const path = fileURLToPath(new URL(specifier.slice(0, -SUFFIX.length), context.parentURL))
-    const source = encodeURIComponent(`export default ${JSON.stringify(path)}`)
-    return { url: `data:text/javascript,${source}`, shortCircuit: true }
-  },
-})
 
 const [dataFolder, checkpointId, step] = process.argv.slice(2) as [string, string, string]
 const { openStore } = await import('../../store/index.ts')

@@ -10,11 +10,10 @@ import { trimKeyCheckpoints } from '../../history/retention.ts'
 import { saveCheckpoint } from '../../history/saving.ts'
 import { labelOf } from '../../history/wording.ts'
 import type { Work } from '../../history/works.ts'
-import { abortable } from '../../threads/abortable.ts'
+import { SAVING } from './holding.ts'
 import type { ProjectCall } from './types.ts'
 
 const SILENCE_MS = 30 * 60_000
-const SAVING = 'Saving a checkpoint'
 /** What has been written must be recorded, whoever has hung up. */
 const UNCANCELLED = new AbortController().signal
 
@@ -22,43 +21,6 @@ const NOT_SAVED: Partial<Record<string & Holding, string>> = {
   'too-large': `it is over ${MAX_FILE_BYTES / 2 ** 20} MB`,
   special: 'it is not an ordinary file',
   excluded: "it is the app's database",
-}
-
-/** Waits for restores and other keys, and keeps agents from starting to write meanwhile. */
-export async function holdingAlone<Value>(
-  { threads, history, project, signal }: ProjectCall,
-  task: (work: Work) => Promise<Value>,
-): Promise<Value> {
-  const progress = { hasBegun: false }
-  const done = threads.holdingAlone(project.id, () => {
-    signal.throwIfAborted()
-    progress.hasBegun = true
-    return history.works.run({ label: SAVING, signal }, task)
-  })
-  // The wait can be given up at once. Work that has begun is seen to its end.
-  return abortable(done, signal).catch((error: unknown) => {
-    if (progress.hasBegun) return done
-    throw error
-  })
-}
-
-/** The same, for a change to files. */
-export const alone = <Value>(
-  call: ProjectCall,
-  task: (work: Work) => Promise<Value>,
-): Promise<Value> =>
-  holdingAlone(call, (work) => {
-    refuseIfUncovered(call)
-    return task(work)
-  })
-
-export function refuseIfUncovered({ store, project }: ProjectCall): void {
-  const { name, settings, removedAt } = store.projects.get(project.id)
-  if (removedAt !== null) throw new Error('The project has been removed from Belay.')
-  if (settings.checkpoints) return
-  throw new Error(
-    `Checkpoints are switched off for ${name}, so this could not be taken back, and nothing was changed. The user can switch them on in Settings.`,
-  )
 }
 
 /** Saves "Before KEY edits" if this is the key's first edit in the project, or its first in a while. */
@@ -87,7 +49,7 @@ export async function beginEditing(call: ProjectCall, work: Work): Promise<void>
 }
 
 /** Has any instruction files among these paths flagged, if `write` changes them. */
-export async function watching<Value>(
+export async function flaggingInstructions<Value>(
   { instructions, project, key }: ProjectCall,
   names: string[],
   write: () => Promise<Value>,
@@ -138,7 +100,7 @@ export interface Change {
   write(): Promise<void>
 }
 
-/** Saves, writes, and records that in Activity. Call it inside `alone`. */
+/** Saves, writes, and records that in Activity. Call it inside `holdingToEdit`. */
 export async function carryOutChange(
   call: ProjectCall,
   change: Change,
@@ -180,7 +142,9 @@ export async function carryOutChange(
   }
 
   await beginEditing(call, work)
-  return holdingFolder(history, projectId, (folder) => watching(call, named, () => record(folder)))
+  return holdingFolder(history, projectId, (folder) =>
+    flaggingInstructions(call, named, () => record(folder)),
+  )
 }
 
 /** Something else changed the files just before the write, which has written nothing. */

@@ -1,6 +1,6 @@
 import { Redo2, Undo2 } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { describeTokens, formatDuration, formatUse, plural } from '../../../shared/format.ts'
+import { describeTokens, describeTurnEnd, formatUse, plural } from '../../../shared/format.ts'
 import type { ItemOf } from '../../../shared/items.ts'
 import { setReverted } from '../../history/commands.ts'
 import { useThread } from '../../thread/context.ts'
@@ -8,13 +8,11 @@ import { Button } from '../../ui/Button.tsx'
 import { CheckpointFailure, RestoreButton } from './Checkpoint.tsx'
 import styles from './rows.module.css'
 
-const OPENINGS = { done: 'Worked for', stopped: 'Stopped after', failed: 'Failed after' }
-
 export function TurnEnd({ item }: { item: ItemOf<'turn-end'> }): ReactElement {
   const { id, outcome, durationMs, costUsd, tokens, effect, reverted } = item
   const files = effect?.files ?? 0
   const facts = [
-    `${OPENINGS[outcome]} ${formatDuration(durationMs)}`,
+    describeTurnEnd(outcome, durationMs),
     formatUse(costUsd, tokens),
     files > 0 && `${plural(files, 'file')} changed`,
     reverted && 'reverted',

@@ -3,8 +3,9 @@ import { planRestore } from '../../../history/going-back/preview.ts'
 import { restore } from '../../../history/going-back/restore.ts'
 import { saveCheckpoint as save } from '../../../history/saving.ts'
 import { quote } from '../../../history/wording.ts'
-import { alone, holdingAlone, refuseIfUncovered, watching } from '../changing.ts'
+import { flaggingInstructions } from '../changing.ts'
 import type { Proposal } from '../confirmations.ts'
+import { holdingAlone, holdingToEdit, refuseIfUncovered } from '../holding.ts'
 import type { ProjectCall } from '../types.ts'
 import { defineProjectTool, type Answer } from './tool.ts'
 
@@ -83,13 +84,15 @@ async function propose(
     preview: { type: 'restore', ...preview },
     isEmpty: preview.files.length + preview.databases.length === 0,
     carryOut: ({ files = [...preview.files.keys()], databases }) =>
-      alone(call, async (work) => {
+      holdingToEdit(call, async (work) => {
         const keys = offered
           .filter((row) => databases?.includes(row.key) ?? row.sharedWith.length === 0)
           .map((row) => row.key)
         const paths = files.flatMap((index) => preview.files[index]?.path ?? [])
         const choice = { scope: 'everything', files, databases: keys, keyName: key.name } as const
-        const done = await watching(call, paths, () => restore(history, plan, choice, work))
+        const done = await flaggingInstructions(call, paths, () =>
+          restore(history, plan, choice, work),
+        )
         if (done.outcome === 'stale' || done.outcome === 'busy') return done.outcome
         if (done.outcome === 'unrecorded') {
           throw new Error(`The files were restored, but Belay could not record that. ${done.cause}`)

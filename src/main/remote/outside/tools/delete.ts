@@ -6,8 +6,9 @@ import { plural } from '../../../../shared/format.ts'
 import { isAbsent } from '../../../approvals/real-path.ts'
 import type { Work } from '../../../history/works.ts'
 import { readBytes } from '../../../project-files/text-file.ts'
-import { alone, carryOutChange, Overtaken, refuseIfUncovered, saveOrRefuse } from '../changing.ts'
+import { carryOutChange, Overtaken, saveOrRefuse } from '../changing.ts'
 import type { Proposal } from '../confirmations.ts'
+import { holdingToEdit, refuseIfUncovered } from '../holding.ts'
 import { Reach, type Place } from '../reach.ts'
 import type { ProjectCall } from '../types.ts'
 import { versionOf } from './read.ts'
@@ -136,7 +137,7 @@ async function propose(wanted: Wanted, call: ProjectCall): Promise<Proposal<Dele
   return {
     preview: { type: 'delete', id: randomUUID(), ...list },
     carryOut: () =>
-      alone(call, async (work) =>
+      holdingToEdit(call, async (work) =>
         isSame(doomed, await survey(wanted, call))
           ? { result: await remove(wanted, doomed, call, work), problems: [] }
           : 'stale',
@@ -167,7 +168,9 @@ export const deleteFile = defineProjectTool({
   output,
   async run(wanted, call) {
     if (!wanted.permanent) {
-      return alone(call, async (work) => remove(wanted, await survey(wanted, call), call, work))
+      return holdingToEdit(call, async (work) =>
+        remove(wanted, await survey(wanted, call), call, work),
+      )
     }
     const { key, project, confirmations, signal } = call
     requireAccess(key, 'full', 'Deleting for good')

@@ -5,7 +5,8 @@ import { realPath } from '../../../approvals/real-path.ts'
 import { lstatOrNull } from '../../../history/disk/fs.ts'
 import * as trash from '../../../history/trash.ts'
 import type { Work } from '../../../history/works.ts'
-import { alone, beginEditing, watching } from '../changing.ts'
+import { beginEditing, flaggingInstructions } from '../changing.ts'
+import { holdingToEdit } from '../holding.ts'
 import { Reach } from '../reach.ts'
 import type { ProjectCall } from '../types.ts'
 import { defineProjectTool, pathField } from './tool.ts'
@@ -62,7 +63,7 @@ export const restoreFromTrash = defineProjectTool({
   },
   output: { count: z.int(), files: z.array(z.string()) },
   run: ({ path, trash_id: wantedId }, call) =>
-    alone(call, async (work) => {
+    holdingToEdit(call, async (work) => {
       const { history, project, key } = call
       const reach = await Reach.of(call)
       const { name } = await reach.entry(path)
@@ -81,7 +82,7 @@ export const restoreFromTrash = defineProjectTool({
         if ((await realPath(whole)) !== whole) throw new Error(`A link is in the way of ${file}.`)
       }
       await beginEditing(call, work)
-      const result = await watching(call, files, () =>
+      const result = await flaggingInstructions(call, files, () =>
         trash.bringBack(history, project.id, picked, work, key.name),
       )
       if (result.outcome === 'unrecorded') {

@@ -6,7 +6,8 @@ import { ancestorsOf } from '../../../history/disk/paths.ts'
 import * as text from '../../../project-files/text-file.ts'
 import { createDiffer } from '../../../review/differ.ts'
 import { inWorker } from '../../../workers/one-job.ts'
-import { alone, carryOutChange, Overtaken } from '../changing.ts'
+import { carryOutChange, Overtaken } from '../changing.ts'
+import { holdingToEdit } from '../holding.ts'
 import { Reach, type Place } from '../reach.ts'
 import type { ProjectCall } from '../types.ts'
 import { versionOf } from './read.ts'
@@ -89,7 +90,7 @@ async function previewOf({ name, before, after }: Plan, signal: AbortSignal): Pr
 
 async function change(wanted: Wanted, revise: Revise, call: ProjectCall): Promise<Written> {
   if (wanted.preview) return previewOf(await planFor(wanted, revise, call), call.signal)
-  return alone(call, async (work) => {
+  return holdingToEdit(call, async (work) => {
     const { real, name, before, after } = await planFor(wanted, revise, call)
     const version = versionOf(after)
     if (before?.equals(after)) {
