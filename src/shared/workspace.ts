@@ -37,8 +37,11 @@ export const project = z.object({
   trusted: z.boolean().nullable(),
   settings: projectSettings,
   removedAt: time.nullable(),
-  /** What was wrong with its folder when Belay last looked. */
-  trouble: z.enum(['missing', 'read-only']).optional(),
+  /**
+   * What was wrong with its folder when Belay last looked. A missing one is only `absent` if Belay
+   * knows it from imported sessions alone.
+   */
+  trouble: z.enum(['missing', 'absent', 'read-only']).optional(),
   /** Set for a git worktree that Belay made. It shares its parent's trust, settings and grants. */
   worktree: z
     .object({

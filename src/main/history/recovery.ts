@@ -1,4 +1,5 @@
 import { messageOf } from '../../shared/errors.ts'
+import { requireMounted } from '../projects/mount.ts'
 import { closeAction } from './actions.ts'
 import type { Recovery, Snapshot } from './disk/types.ts'
 import type { Folder } from './folders.ts'
@@ -94,6 +95,7 @@ export async function recover(services: Services, work: Work): Promise<string[]>
   const sentences: string[] = []
   for (const [projectId, open] of Map.groupBy(edits.allOpen(), (edit) => edit.projectId)) {
     try {
+      requireMounted(store, projectId)
       const folder = await folders.get(projectId)
       for (const edit of open.filter(({ kind }) => kind !== 'action')) {
         sentences.push(await recoverRewrite(services, folder, edit, work))

@@ -54,18 +54,21 @@ export function expire(services: Services, projectId: string): number {
   const { db, settings, threads } = services.store
   const limits = settings.read()
   const safetyLimit = daysAgo(limits.safetyCheckpointDays)
-  const unnamed = 'project_id = ? AND name IS NULL AND thread_id IS NULL'
+  const held = JSON.stringify(heldBeside(db.file))
+  const unheld = 'project_id = ? AND snapshot NOT IN (SELECT value FROM json_each(?))'
+  const unnamed = `${unheld} AND name IS NULL AND thread_id IS NULL`
   const automatic = `${unnamed} AND kind != 'safety'`
   const statements: [string, ...(string | number)[]][] = [
-    [`checkpoints WHERE ${automatic} AND at < ?`, daysAgo(limits.automaticCheckpointDays)],
+    [`checkpoints WHERE ${automatic} AND at < ?`, held, daysAgo(limits.automaticCheckpointDays)],
     [
       `checkpoints WHERE seq IN
          (SELECT seq FROM checkpoints WHERE ${automatic} AND key_name IS NULL
           ORDER BY seq DESC LIMIT -1 OFFSET ?)`,
+      held,
       limits.automaticCheckpointsPerProject,
     ],
-    [`checkpoints WHERE ${unnamed} AND kind = 'safety' AND at < ?`, safetyLimit],
-    ['trash WHERE project_id = ? AND at < ?', safetyLimit],
+    [`checkpoints WHERE ${unnamed} AND kind = 'safety' AND at < ?`, held, safetyLimit],
+    [`trash WHERE ${unheld} AND at < ?`, held, safetyLimit],
     [
       'edits WHERE project_id = ? AND thread_id IS NULL AND ordinal IS NOT NULL AND at < ?',
       safetyLimit,

@@ -5,7 +5,7 @@ import { dirname, join, relative } from 'node:path'
 import { codeOf } from '../../shared/errors.ts'
 import { StoreDir } from '../history/disk/objects/store-dir.ts'
 import { syncFile } from '../store/copies.ts'
-import type { Db } from '../store/database.ts'
+import type { Store } from '../store/index.ts'
 import { snapshotsIn } from '../store/repair/held.ts'
 
 const OWNED = [
@@ -20,7 +20,32 @@ const OWNED = [
   'schedules',
 ]
 
-export function absorbRows(db: Db, fromId: string, intoId: string): void {
+/** Where both have a setting, the absorbing project's wins, but trust is the answer for these files. */
+function absorbSettings({ db, projects }: Store, fromId: string, intoId: string): void {
+  const [own = [], other = []] = [intoId, fromId].map((id) => projects.get(id).settings.precious)
+  db.run(
+    `UPDATE projects AS own SET
+       settings = json_patch(other.settings, own.settings),
+       choices = iif(own.choices = '{}', other.choices, own.choices),
+       trusted = coalesce(other.trusted, own.trusted),
+       removed_at = max(other.removed_at, own.removed_at)
+     FROM projects AS other WHERE other.id = ? AND own.id = ?`,
+    ...[fromId, intoId],
+  )
+  // No file that either covered may drop out of the checkpoints.
+  if (own.join('\n') !== other.join('\n')) {
+    projects.updateSettings(intoId, { precious: [...new Set([...own, ...other])] })
+  }
+  db.run(
+    'UPDATE OR IGNORE settings SET key = ? WHERE key = ?',
+    `agent:${intoId}`,
+    `agent:${fromId}`,
+  )
+}
+
+export function absorbRows(store: Store, fromId: string, intoId: string): void {
+  const { db } = store
+  absorbSettings(store, fromId, intoId)
   for (const table of OWNED) {
     // A grant or a key that both have is kept once.
     db.run(`UPDATE OR IGNORE ${table} SET project_id = ? WHERE project_id = ?`, intoId, fromId)

@@ -100,6 +100,10 @@ test('a moved folder is located, joins the project opened there, and its agent g
   const newer = await app.call('projects.open', { folder: moved })
   const thread = await app.call('threads.create', { projectId: newer.id })
   const saved = await app.call('checkpoints.save', { projectId: newer.id })
+  const change = (projectId: string, patch: object) =>
+    app.call('projects.updateSettings', { projectId, patch })
+  await change(app.projectId, { precious: ['a.key'], autoCheckpoint: false })
+  await change(newer.id, { precious: ['b.key'], setupCommand: 'make' })
   writeFiles(moved, { 'price.js': '3' })
   expect((await app.call('projects.locate', { folder: moved })).doubts).toEqual([
     expect.stringContaining('already a project in Belay'),
@@ -110,6 +114,11 @@ test('a moved folder is located, joins the project opened there, and its agent g
   expect(projects).toMatchObject([
     { id: app.projectId, name: 'moved', folder: moved, trusted: true },
   ])
+  expect(projects[0].settings).toMatchObject({
+    precious: ['a.key', 'b.key'],
+    autoCheckpoint: false,
+    setupCommand: 'make',
+  })
   expect(threads.find(({ id }: any) => id === thread.id).projectId).toBe(app.projectId)
   expect(await app.call('grants.inProject')).toEqual([{ id: 'g', grant: grant(moved) }])
   expect((await app.state()).choices.extraFolders).toEqual([join(moved, 'src'), app.home])
@@ -157,4 +166,52 @@ test.runIf(canMount)('a restore into a full or read-only folder changes nothing'
   expect(await troubleOf(app)).toBeUndefined()
   expect(await restore(app, id)).toMatchObject({ outcome: 'done' })
   expect(app.read('a')).toBe('old')
+})
+
+test('a folder known only from imported sessions is absent, and may join a project', async () => {
+  const app = await TestEngine.start({ agent, files: FILES })
+  await app.call('projects.trust', { trusted: false })
+  const { projects, threads } = app.engine.store
+  const { id: projectId } = projects.ensure(join(app.root, 'elsewhere', 'shop'))
+  const add = (marks: object) =>
+    threads.mark(threads.create(projectId, 'claude', projects.choices(projectId)), marks)
+  const trouble = () => app.call('projects.check').then(() => projects.get(projectId).trouble)
+  add({ empty: true })
+  expect(await trouble()).toBe('missing')
+  add({ empty: false, imported: true })
+  expect(await trouble()).toBe('absent')
+  add({ empty: false })
+  expect(await trouble()).toBe('missing')
+
+  const choices = { ...projects.choices(app.projectId), mode: 'full' } as const
+  projects.rememberChoices(app.projectId, choices)
+  await app.call('projects.locate', { projectId, folder: app.folder, confirmed: true })
+  expect(projects.list()).toMatchObject([{ folder: app.folder, trusted: false }])
+  expect(projects.choices(projectId)).toEqual(choices)
+})
+
+test.runIf(canMount)('the folder that an unmounted disk leaves is not an emptied one', async () => {
+  const app = await TestEngine.start({ agent, choices: { mode: 'full' } })
+  const disk = smallDisk(app.folder, 2)
+  writeFiles(app.folder, FILES)
+  app.model.on('Work', () => {
+    disk.unmount()
+    return agent.command('touch stray')
+  })
+  await app.turn('Work')
+  expect((await app.items()).at(-2)).toMatchObject({ title: expect.stringContaining('is gone') })
+  await app.call('projects.check')
+  expect([fs.readdirSync(app.folder), await troubleOf(app)]).toEqual([[], 'missing'])
+  await expect(app.call('checkpoints.save')).rejects.toThrow('its disk is not connected')
+  const [latest] = await app.call('checkpoints.list')
+  await expect(restore(app, latest.id)).rejects.toThrow('its disk is not connected')
+
+  // A disk that is there with nothing on it is just that.
+  const next = smallDisk(app.folder, 2)
+  await app.call('projects.check')
+  expect(await troubleOf(app)).toBeUndefined()
+  next.unmount()
+  await app.call('projects.check')
+  expect(await app.call('projects.recreate')).toMatchObject({ files: 3 })
+  expect([bytesOf(app.folder), await troubleOf(app)]).toEqual([FILES, undefined])
 })

@@ -7,7 +7,8 @@ import type { EngineContext } from '../engine/context.ts'
 import type { Part } from '../engine/part.ts'
 import type { History } from '../history/index.ts'
 import type { Threads } from '../threads/threads.ts'
-import { isThere, noteTrouble, troubleWith } from './presence.ts'
+import { isUnmounted } from './mount.ts'
+import { isLost, isThere, noteTrouble, troubleWith } from './presence.ts'
 
 const STOPPED = 'The folder is gone, so this turn was stopped'
 const ADVICE = 'Its checkpoints are kept. Locate the folder or bring it back, then try again.'
@@ -24,12 +25,15 @@ export function createFolderCare(
   const mending = new Set<string>()
   let isClosed = false
 
-  async function look({ id, folder }: Project): Promise<void> {
+  async function look(project: Project): Promise<void> {
+    const { id, folder } = project
     if (looking.has(id)) return
     looking.add(id)
     const trouble = await troubleWith(folder).finally(() => looking.delete(id))
-    const now = isClosed ? undefined : store.projects.list().find((project) => project.id === id)
-    if (now?.folder === folder) noteTrouble(context, id, trouble)
+    const unmoved = 'SELECT 1 FROM projects WHERE id = ? AND folder = ?'
+    if (isClosed || !store.db.get(unmoved, id, folder)) return
+    const isGone = trouble === 'missing' || isUnmounted(store, project)
+    noteTrouble(context, id, isGone ? 'missing' : trouble)
   }
 
   function unwatch(projectId: string): void {
@@ -62,7 +66,7 @@ export function createFolderCare(
     const { id, folder, trouble, worktree, removedAt } = payload
     unwatch(id)
     if (trouble === 'missing' && removedAt === null) awaitReturn(payload)
-    if (trouble === 'missing' || worktree?.gone) {
+    if (isLost(payload) || worktree?.gone) {
       threads.halt(failureNotice(STOPPED, ADVICE, folder), id)
     }
   })

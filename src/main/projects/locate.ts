@@ -13,6 +13,7 @@ import { WorktreeRecords } from '../parallel/worktrees/records.ts'
 import type { Threads } from '../threads/threads.ts'
 import { absorbRows, absorbStore } from './absorb.ts'
 import { whyUnlike } from './likeness.ts'
+import { isUnmounted, rememberMount } from './mount.ts'
 import { moveRows } from './move-rows.ts'
 import { isInside } from './paths.ts'
 import { isThere, noteTrouble, troubleWith } from './presence.ts'
@@ -59,14 +60,18 @@ export async function locate(
 ): Promise<Output<'projects.locate'>> {
   const { services } = threads.history
   const { store, events, folders, works, dataFolder } = services
-  const { id, folder: from, worktree } = store.projects.get(input.projectId)
+  const project = store.projects.get(input.projectId)
+  const { id, folder: from, worktree } = project
   if (worktree) throw new Error("A worktree can't be moved. Bring it back from one of its threads.")
   const to = realFolder(input.folder)
   if (to === from) {
+    if (isUnmounted(store, project)) rememberMount(store, project, false)
     noteTrouble(services, id, await troubleWith(to))
     return { outcome: 'located', problems: [] }
   }
-  if (isThere(from) && realFolder(from) === from) throw new Error(`${from} is still there.`)
+  if (isThere(from) && realFolder(from) === from && !isUnmounted(store, project)) {
+    throw new Error(`${from} is still there.`)
+  }
   if (isInside(realFolder(dataFolder), to)) {
     throw new Error(`${to} is in Belay's data folder. Choose the project's own folder.`)
   }
@@ -78,7 +83,7 @@ export async function locate(
   const doubts = [
     unlike && `${unlike} Restoring a checkpoint there would replace its files.`,
     other &&
-      `It is already a project in Belay, with ${plural(begun(other.id).length, 'thread')}. The two will become one, with the threads and checkpoints of both and the settings of this one.`,
+      `It is already a project in Belay, with ${plural(begun(other.id).length, 'thread')}. The two will become one, with the threads, checkpoints and settings of both.`,
   ].filter((doubt) => typeof doubt === 'string')
   if (doubts.length > 0 && !input.confirmed) return { outcome: 'doubtful', folder: to, doubts }
 
@@ -91,14 +96,14 @@ export async function locate(
     await threads.reloadAround(other ? [id, other.id] : [id], () => {
       if (other) absorbStore(storeDirOf(dataFolder, other.id), storeDirOf(dataFolder, id))
       store.db.durably(() => {
-        if (other) absorbRows(store.db, other.id, id)
-        moveRows(store.db, id, from, to)
         // Trust was given for other files than these.
         if (unlike) store.db.run('UPDATE projects SET trusted = NULL WHERE id = ?', id)
+        if (other) absorbRows(store, other.id, id)
+        moveRows(store.db, id, from, to)
       })
     })
     store.projects.noteTrouble(id, undefined)
-    for (const project of store.projects.family(id)) events.emit('project.changed', project)
+    for (const member of store.projects.family(id)) events.emit('project.changed', member)
     for (const thread of joined) threads.runner(thread.id).thread.announce()
     if (other) events.emit('project.deleted', { projectId: other.id })
     tellThreads(threads, told, from, to)

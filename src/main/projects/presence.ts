@@ -3,6 +3,8 @@ import { access, stat } from 'node:fs/promises'
 import { codeOf } from '../../shared/errors.ts'
 import type { Project } from '../../shared/workspace.ts'
 import type { EngineContext } from '../engine/context.ts'
+import type { Store } from '../store/index.ts'
+import { isUnmounted } from './mount.ts'
 
 type Context = Pick<EngineContext, 'store' | 'events'>
 
@@ -31,12 +33,18 @@ export function isThere(folder: string): boolean {
   }
 }
 
-export function noteTrouble(
-  context: Context,
-  projectId: string,
-  trouble: Project['trouble'],
-): void {
+export const isLost = ({ trouble }: Project): boolean =>
+  trouble === 'missing' || trouble === 'absent'
+
+function isOnlyImported({ db, threads }: Store, projectId: string): boolean {
+  if (db.get('SELECT 1 FROM checkpoints WHERE project_id = ?', projectId)) return false
+  const begun = threads.inProject(projectId).filter(({ empty }) => !empty)
+  return begun.length > 0 && begun.every(({ imported }) => imported)
+}
+
+export function noteTrouble(context: Context, projectId: string, seen: Project['trouble']): void {
   const { projects } = context.store
+  const trouble = seen === 'missing' && isOnlyImported(context.store, projectId) ? 'absent' : seen
   if (!projects.noteTrouble(projectId, trouble)) return
   context.events.emit('project.changed', projects.get(projectId))
 }
@@ -44,10 +52,10 @@ export function noteTrouble(
 /** Looks now, and announces a loss, which stops the project's threads. */
 export function hasFolder(context: Context, projectId: string): boolean {
   const project = context.store.projects.get(projectId)
-  const found = isThere(project.folder)
+  const found = isThere(project.folder) && !isUnmounted(context.store, project)
   if (project.worktree?.gone) context.events.emit('project.changed', project)
   else if (!found) noteTrouble(context, projectId, 'missing')
-  else if (project.trouble === 'missing') noteTrouble(context, projectId, undefined)
+  else if (isLost(project)) noteTrouble(context, projectId, undefined)
   return found
 }
 

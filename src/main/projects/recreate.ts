@@ -5,6 +5,7 @@ import type { DatabaseSnapshot } from '../databases/types.ts'
 import type { History } from '../history/index.ts'
 import type { Services } from '../history/services.ts'
 import type { Threads } from '../threads/threads.ts'
+import { isUnmounted, rememberMount } from './mount.ts'
 import { isInside } from './paths.ts'
 import { hasFolder, isThere } from './presence.ts'
 
@@ -48,9 +49,12 @@ export async function recreate(
   projectId: string,
 ): Promise<Output<'projects.recreate'>> {
   const { services } = history
-  const { folder, worktree } = services.store.projects.get(projectId)
+  const { store } = services
+  const project = store.projects.get(projectId)
+  const { folder, worktree } = project
   if (worktree) throw new Error('That is a worktree. Bring it back from one of its threads.')
-  if (isThere(folder)) throw new Error(`${folder} is still there.`)
+  const isMountPoint = isUnmounted(store, project)
+  if (isThere(folder) && !isMountPoint) throw new Error(`${folder} is still there.`)
   const checkpointId = lastSeen(services, projectId)
   const databases = databasesIn(services, projectId, folder)
   try {
@@ -58,6 +62,7 @@ export async function recreate(
   } catch (cause) {
     throw new Error(`${folder} can't be made again: ${messageOf(cause)}`, { cause })
   }
+  if (isMountPoint) rememberMount(store, project, false)
   try {
     const files = await restoreFiles(history, checkpointId)
     const problems: string[] = []
@@ -69,7 +74,8 @@ export async function recreate(
     return { files, problems }
   } catch (error) {
     // An empty folder would be taken for one whose files were all deleted.
-    if (isThere(folder) && readdirSync(folder).length === 0) rmdirSync(folder)
+    if (isMountPoint) rememberMount(store, project, true)
+    else if (isThere(folder) && readdirSync(folder).length === 0) rmdirSync(folder)
     throw error
   } finally {
     hasFolder(services, projectId)

@@ -4,7 +4,7 @@ import type { EngineContext } from '../engine/context.ts'
 import type { Threads } from '../threads/threads.ts'
 import { WorkerClient } from '../workers/client.ts'
 import { copiesOf } from './copies.ts'
-import { freeBytesBeside, type FaultKind } from './faults.ts'
+import { freeBytesBeside, isDamage } from './faults.ts'
 import type { StoreWorkerApi } from './store.worker.ts'
 import workerPath from './store.worker.ts?modulePath'
 
@@ -12,10 +12,6 @@ const DAY_MS = 86_400_000
 const FIRST_COPY_MS = 10 * 60_000
 /** A copy must not be what fills the disk. */
 const SPARE_BYTES = 1_000_000_000
-
-const STOPPED: Partial<Record<FaultKind, string>> = {
-  full: 'The disk is full, so this turn was stopped',
-}
 
 export interface StoreCare {
   startUpkeep(): void
@@ -39,7 +35,8 @@ export function createStoreCare({ store, events }: EngineContext, threads: Threa
       return
     }
     events.report('Nothing can be saved', fault)
-    const title = STOPPED[fault.kind] ?? "Belay can't save its work, so this turn was stopped"
+    const cause = fault.kind === 'full' ? 'The disk is full' : "Belay can't save its work"
+    const title = `${cause}, so this turn was stopped`
     threads.halt(failureNotice(title, `${fault.message} Your message is kept.`, null))
   })
 
@@ -50,7 +47,8 @@ export function createStoreCare({ store, events }: EngineContext, threads: Threa
     try {
       await worker.call('copy', db.file)
     } catch (error) {
-      if (!isClosed) throw health.met(error)
+      // Any other failure may be the copy's own, and is no reason to stop the agents.
+      if (!isClosed) throw isDamage(error) ? health.met(error) : error
     } finally {
       await worker.close()
     }

@@ -56,7 +56,22 @@ export class Db {
   }
 
   transaction<Value>(work: () => Value): Value {
-    return this.#guarded(() => this.#connection.transaction(work)())
+    let fromWork: unknown
+    function watched(): Value {
+      try {
+        return work()
+      } catch (error) {
+        fromWork = error
+        throw error
+      }
+    }
+    try {
+      this.#freezeIfDamaged()
+      return this.#connection.transaction(watched)()
+    } catch (error) {
+      // This file's statements explain their own errors. What is left may be another database's.
+      throw error === fromWork ? error : this.#explained(error)
+    }
   }
 
   /** A transaction that survives a power cut once it returns. */
@@ -84,19 +99,21 @@ export class Db {
     }
   }
 
+  #freezeIfDamaged(): void {
+    if (this.#isFrozen || this.#health?.fault?.kind !== 'damaged') return
+    this.#connection.pragma('query_only = ON')
+    this.#isFrozen = true
+  }
+
   #guarded<Value>(work: () => Value): Value {
     try {
-      if (!this.#isFrozen && this.#health?.fault?.kind === 'damaged') {
-        this.#connection.pragma('query_only = ON')
-        this.#isFrozen = true
-      }
+      this.#freezeIfDamaged()
       return work()
     } catch (error) {
       throw this.#explained(error)
     }
   }
 
-  /** An error from elsewhere, thrown inside a transaction, says nothing about this file. */
   #explained(error: unknown): unknown {
     return this.#health && error instanceof Database.SqliteError ? this.#health.met(error) : error
   }

@@ -2,13 +2,17 @@ import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
+import { catchUpStep } from '../search/catch-up.ts'
+import { needsRebuilding, openIndex } from '../search/index-file.ts'
 import { canMount, smallDisk } from '../testing/small-disk.ts'
 import { tempFolder } from '../testing/temp.ts'
 import { copiesOf, formatOf } from './copies.ts'
+import { openReadOnly } from './database.ts'
 import { Health } from './health.ts'
 import { openStore } from './index.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 import { openDatabase } from './open.ts'
+import { isMarkedDamaged } from './side-files.ts'
 import { change, spoilPage } from './testing/damage.ts'
 
 const NEXT = 'CREATE TABLE next (id)'
@@ -95,6 +99,35 @@ test('a bad page that is met later ends all writing, and is remembered at the ne
   const mended = openStore(file)
   expect(mended.threads.list()).toHaveLength(1)
   mended.db.close()
+})
+
+test("another file's damage, met inside a transaction, is not taken for the database's", () => {
+  const file = used()
+  const indexFile = join(dirname(file), 'search.db')
+  openIndex(indexFile).close()
+  spoilPage(indexFile, 'threads')
+  const [record, index] = [openReadOnly(file), openIndex(indexFile)]
+  let met: unknown
+  try {
+    catchUpStep(record, index, [])
+  } catch (error) {
+    met = error
+  }
+  for (const db of [record, index]) db.close()
+  expect([needsRebuilding(met), isMarkedDamaged(file)]).toEqual([true, false])
+})
+
+// A new or repaired database has no log until its first start has switched that on.
+test('a write that a kill cut short before there was a log is rolled back', () => {
+  const [source, file] = [used(), used()]
+  const database = new Database(source)
+  database.exec(`PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1;
+    BEGIN; INSERT INTO settings VALUES ('cut short', hex(zeroblob(100000)))`)
+  for (const ending of ['', '-journal']) fs.copyFileSync(source + ending, file + ending)
+  database.close()
+  const { db, threads, settings } = openStore(file)
+  expect([threads.list().length, settings.recall('cut short')]).toEqual([1, undefined])
+  db.close()
 })
 
 test('each migration is preceded by a private copy, of which three are kept', () => {

@@ -52,11 +52,23 @@ export function migrate(connection: Database.Database, migrations: string[]): vo
   }
 }
 
+/** Until a new file has its log, a kill can leave a journal, which a reader can't roll back. */
+function rollBackJournal(file: string): void {
+  if (!existsSync(`${file}-journal`)) return
+  const connection = new Database(file)
+  try {
+    formatOf(connection)
+  } finally {
+    connection.close()
+  }
+}
+
 function connect(file: string, migrations: string[]): Database.Database {
   const damage = plainDamage(file)
   if (damage) throw damaged(file, damage)
   // SQLite gives its log the same permissions.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600))
+  rollBackJournal(file)
   // While this is open, closing the other can't move the log into a file that has been refused.
   const reader = new Database(file, { readonly: true })
   let connection: Database.Database | undefined

@@ -20,7 +20,12 @@ export function smallDisk(folder: string, megabytes: number) {
   mkdirSync(folder, { recursive: true })
   const options = `size=${megabytes}m,uid=${process.getuid!()},mode=700`
   asRoot('mount', '-t', 'tmpfs', '-o', options, 'tmpfs', folder)
-  onTestFinished(() => asRoot('umount', '--lazy', folder))
+  let isMounted = true
+  function unmount() {
+    if (isMounted) asRoot('umount', '--lazy', folder)
+    isMounted = false
+  }
+  onTestFinished(unmount)
   const filler = join(folder, 'filler')
   return {
     /** Takes up all the room that there is, but for `leaving` bytes. */
@@ -28,6 +33,7 @@ export function smallDisk(folder: string, megabytes: number) {
       const { bavail, bsize } = statfsSync(folder)
       writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - leaving)), { flag: 'a' })
     },
+    unmount,
     free: () => rmSync(filler),
     remount: (how: 'ro' | 'rw') => asRoot('mount', '-o', `remount,${how}`, folder),
   }

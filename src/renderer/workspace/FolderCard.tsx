@@ -42,6 +42,16 @@ function Missing({ project, home }: { project: Project; home: string }): ReactEl
       await locate(await call('desktop.pickFolder', { title: `Locate ${name}` }), false)
     })
   const problem = failure ?? error
+  if (project.trouble === 'absent' && !doubtful && !problem) {
+    return (
+      <div className={styles.absent} aria-busy={doing !== null}>
+        <p>To go on here, an agent needs the folder {tildePath(folder, home)}.</p>
+        <Button variant="quiet" onClick={choose}>
+          {doing ?? 'Locate…'}
+        </Button>
+      </div>
+    )
+  }
   return (
     <>
       <FolderX aria-hidden />
@@ -96,7 +106,7 @@ export function FolderCard({ project }: { project: Project }): ReactElement {
   return (
     <div className={styles.bar}>
       <section aria-label="Folder" className={styles.card}>
-        {project.trouble === 'missing' ? (
+        {project.trouble !== 'read-only' ? (
           <Missing project={project} home={home} />
         ) : (
           <>

@@ -14,7 +14,7 @@ interface FolderLineProps {
 /** Under a project's name in the sidebar. It leads to a thread, where the remedies are. */
 export function FolderLine({ project, threads }: FolderLineProps): ReactElement | null {
   const { id, trouble } = project
-  if (!trouble) return null
+  if (!trouble || trouble === 'absent') return null
   const thread = threads.find(({ projectId, archived }) => projectId === id && !archived)
   const Icon = trouble === 'missing' ? FolderX : FolderLock
   return (

@@ -40,6 +40,9 @@ async function tidyLater(data: string, file: string) {
   const environment = async () => ({ PATH: '/usr/bin:/bin', HOME: data })
   const context: any = { dataFolder: data, store, events, environment }
   const threads = new Threads(context, (control) => createHistory(context, control), null!)
+  // Only a store that has changed is packed.
+  threads.history.startUpkeep()
+  for (const { id } of store.projects.list()) events.emit('history.changed', { projectId: id })
   await threads.history.tidy()
   await threads.close()
   await threads.history.close()
@@ -129,12 +132,19 @@ test('going on from an old copy clears away nothing that the copy does not know'
 })
 
 test("with an empty database, a project's checkpoints are found and restore", async () => {
-  const { root, file, folder } = unpackWithWorktrees(13)
+  const { root, data, file, folder } = unpackWithWorktrees(13)
   const [projectId] = query(file, 'SELECT parent_id FROM worktrees')
+  const [worktreeId] = query(file, 'SELECT project_id FROM worktrees')
+  const stale = [join(data, 'find', 'thread'), `${file}-journal`]
+  fs.mkdirSync(join(data, 'find'), { recursive: true })
   change(file, () => Buffer.alloc(0))
   const [choice] = choicesFor(faultOf(file))
   expect(choice!.label).toBe('Start empty')
+  for (const path of stale) fs.writeFileSync(path, 'From the old database')
   repair(file, choice!.source)
+  expect(stale.filter((path) => fs.existsSync(path))).toEqual([])
+  await tidyLater(data, file)
+  vi.useRealTimers()
 
   const { call, restore } = await startOn(root)
   await call('projects.locate', { projectId, folder, confirmed: true })
@@ -143,4 +153,7 @@ test("with an empty database, a project's checkpoints are found and restore", as
   fs.rmSync(join(folder, 'price.js'))
   await restore(found[0].id)
   expect(fs.readFileSync(join(folder, 'price.js'), 'utf8')).toContain('export const price')
+  // A worktree's folder is in the data folder, where none can be located.
+  const { files } = await call('projects.recreate', { projectId: worktreeId })
+  expect(files).toBeGreaterThan(0)
 })

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { stampNow, syncFile } from '../copies.ts'
 import { Db } from '../database.ts'
+import { isDamage } from '../faults.ts'
 import { MIGRATIONS } from '../migrations/index.ts'
 import { isSound, migrate } from '../open.ts'
 import { asideFolderOf, damageMarkOf } from '../side-files.ts'
@@ -22,6 +23,11 @@ export interface Repaired {
 /** A copy would let in again whoever has been revoked since. */
 const WAYS_IN = ['access_keys', 'devices', 'telegram_chats']
 
+const DAMAGED_TOO = 'That copy is damaged too.'
+
+/** Made from the old rows, and made again when they are needed. */
+const DERIVED = ['search.db', 'search.db-wal', 'search.db-shm', 'find']
+
 /** Returns how many threads it holds. */
 function build(file: string, next: string, source: Source): number {
   if (source.type === 'copy') copyFileSync(source.path, next)
@@ -30,7 +36,7 @@ function build(file: string, next: string, source: Source): number {
   try {
     connection.pragma('foreign_keys = OFF')
     if (source.type === 'salvage') salvage(file, connection, `${next}-source`)
-    if (!isSound(connection)) throw new Error('That copy is damaged too.')
+    if (!isSound(connection)) throw new Error(DAMAGED_TOO)
     migrate(connection, MIGRATIONS)
     const db = new Db(connection)
     return db.transaction(() => {
@@ -38,6 +44,8 @@ function build(file: string, next: string, source: Source): number {
       reconcile(db, file)
       return db.get<{ count: number }>('SELECT count(*) AS count FROM threads')?.count ?? 0
     })
+  } catch (cause) {
+    throw source.type === 'copy' && isDamage(cause) ? new Error(DAMAGED_TOO, { cause }) : cause
   } finally {
     connection.close()
   }
@@ -56,16 +64,13 @@ export function repair(file: string, source: Source): Repaired {
     threads = build(file, next, source)
     syncFile(next)
     holdAll(file, aside)
+    for (const name of DERIVED) rmSync(join(dirname(file), name), { force: true, recursive: true })
   } catch (error) {
     rmSync(aside, { recursive: true })
     throw error
   }
-  for (const old of [file, `${file}-wal`, `${file}-shm`]) {
+  for (const old of [file, `${file}-wal`, `${file}-shm`, `${file}-journal`]) {
     if (existsSync(old)) renameSync(old, join(aside, basename(old)))
-  }
-  // It is derived from the old rows.
-  for (const name of ['search.db', 'search.db-wal', 'search.db-shm']) {
-    rmSync(join(dirname(file), name), { force: true })
   }
   renameSync(next, file)
   rmSync(damageMarkOf(file), { force: true })
