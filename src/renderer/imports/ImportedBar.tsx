@@ -6,6 +6,7 @@ import { call, on } from '../bridge.ts'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
 import { attempt } from '../ui/toasts.ts'
+import { useWorkspace } from '../workspace/store.ts'
 import { useMarkBeingImported } from './being-imported.ts'
 import styles from './imports.module.css'
 
@@ -53,12 +54,16 @@ function Unfinished({ threadId, state, share, problem }: ImportStatus): ReactEle
 }
 
 function Imported({ live, skippedLines, folderMissing }: ImportStatus): ReactElement {
-  const { folder } = useThread()
+  const { folder, projectId } = useThread()
+  // The status is not sent again when the folder is located.
+  const isLost = useWorkspace(({ projects }) => projects[projectId]?.trouble !== undefined)
   return (
     <>
       <p className={styles.words}>
         There are no checkpoints from before the import.
-        {folderMissing && <span title={folder}> Its folder isn&apos;t on this machine.</span>}
+        {folderMissing && isLost && (
+          <span title={folder}> Its folder isn&apos;t on this machine.</span>
+        )}
         {skippedLines > 0 && (
           <span title="They are damaged, or of a kind that Belay doesn't know.">
             {` ${plural(skippedLines, 'line')} of the log ${skippedLines === 1 ? 'was' : 'were'} skipped.`}
