@@ -1,8 +1,8 @@
 import type { Effect } from '../../shared/items.ts'
 import type { Entry, FileChange, FolderStore, Span, StoredPath } from './disk/types.ts'
 import type { EditRecord } from './records/edits.ts'
+import type { Records } from './records/index.ts'
 import type { SpanRecord } from './records/spans.ts'
-import type { Records } from './services.ts'
 
 /** One span of one edit, with the changes that are put down to it. */
 export interface Share {

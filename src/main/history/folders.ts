@@ -9,7 +9,7 @@ import { requireMounted } from '../projects/mount.ts'
 import type { AppDatabases } from './app-databases.ts'
 import { openFolderStore } from './disk/index.ts'
 import type { FolderStore, Plan, SaveOptions, Snapshot, StoredPath } from './disk/types.ts'
-import type { Records } from './services.ts'
+import type { Records } from './records/index.ts'
 import { Timeline } from './timeline.ts'
 
 export const storeDirOf = (dataFolder: string, projectId: string): string =>

@@ -5,10 +5,7 @@ import { AppDatabases } from './app-databases.ts'
 import { ChangeLists } from './change-lists.ts'
 import { Folders } from './folders.ts'
 import { historyHandlers } from './handlers.ts'
-import { CheckpointRecords } from './records/checkpoints.ts'
-import { EditRecords } from './records/edits.ts'
-import { SpanRecords } from './records/spans.ts'
-import { TrashRecords } from './records/trash.ts'
+import { recordsIn } from './records/index.ts'
 import { recover } from './recovery.ts'
 import type { Services } from './services.ts'
 import { threadHistory } from './thread-history.ts'
@@ -33,10 +30,7 @@ export function createHistory(context: EngineContext, threads: ThreadControl): H
   const { db } = context.store
   const parts = {
     ...context,
-    checkpoints: new CheckpointRecords(db),
-    edits: new EditRecords(db),
-    spans: new SpanRecords(db),
-    trash: new TrashRecords(db),
+    ...recordsIn(db),
     databases: new AppDatabases(context),
   }
   const services: Services = {

@@ -4,7 +4,7 @@ import type { Store } from '../store/index.ts'
 import { claimOf } from './claims.ts'
 import type { SnapshotId, StoredPath } from './disk/types.ts'
 import type { EditRecord } from './records/edits.ts'
-import type { Records } from './services.ts'
+import type { Records } from './records/index.ts'
 
 const INTERRUPTED = { doubt: 'Belay closed while it ran', contested: true }
 

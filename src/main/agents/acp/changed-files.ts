@@ -1,10 +1,9 @@
 import { contentAfter, type ProposedEdit } from '../../review/proposed-edit.ts'
 import { readForDiff } from '../../review/read-for-diff.ts'
+import { withFiles, type Files } from '../tools/edits.ts'
 import { absolute, type Place } from '../tools/place.ts'
 import type { ToolCall } from '../types.ts'
 import type { Reading } from './reading.ts'
-
-type Files = NonNullable<ToolCall['files']>
 
 const SECTION = /^\*\*\* (Add|Update|Delete) File:(.*)\n(?:\*\*\* Move to:(.*)\n)?/
 const END_OF_FILE = '*** End of File'
@@ -84,10 +83,6 @@ export async function withContents(
     !each.includes(null) &&
     files.length === intent.paths.length &&
     intent.paths.every((named) => files.some(({ path }) => path === named))
-  const [first] = files
-  if (!first || !isWhole) return { ...call, edit: undefined }
-  const { path, content } = first
-  return files.length === 1 && content !== null
-    ? { ...call, edit: { path, content } }
-    : { ...call, files }
+  if (files.length === 0 || !isWhole) return { ...call, edit: undefined }
+  return withFiles(call, files)
 }

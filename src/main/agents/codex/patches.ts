@@ -3,11 +3,10 @@ import { firstLine } from '../../../shared/format.ts'
 import { displayPath } from '../../projects/paths.ts'
 import { readForDiff } from '../../review/read-for-diff.ts'
 import { describeTool } from '../tools/describe.ts'
+import { withFiles, type Files } from '../tools/edits.ts'
 import type { Place } from '../tools/place.ts'
 import type { ToolCall } from '../types.ts'
 import type { FileChange } from './protocol.ts'
-
-type Files = NonNullable<ToolCall['files']>
 
 const pathsOf = ({ path, kind }: FileChange): string[] =>
   kind.move_path ? [path, kind.move_path] : [path]
@@ -51,10 +50,6 @@ export async function withContents(call: ToolCall, changes: FileChange[]): Promi
     (each) => each.flat(),
     () => [],
   )
-  const [first] = files
-  if (!first || new Set(files.map(({ path }) => path)).size < files.length) return call
-  const { path, content } = first
-  return files.length === 1 && content !== null
-    ? { ...call, edit: { path, content } }
-    : { ...call, files }
+  if (files.length === 0 || new Set(files.map(({ path }) => path)).size < files.length) return call
+  return withFiles(call, files)
 }

@@ -1,4 +1,5 @@
 import type { ProposedEdit, Replacement } from '../../review/proposed-edit.ts'
+import type { ToolCall } from '../types.ts'
 import { field, firstText, list } from './fields.ts'
 import { absolute, type Place } from './place.ts'
 
@@ -49,4 +50,14 @@ export function proposedEdit(
   if (typeof content === 'string' && replacements.length > 0) return undefined
   if (named && typeof content === 'string') return { path, content }
   return named && replacements.length > 0 ? { path, replacements } : patchEdit(input, named, place)
+}
+
+export type Files = NonNullable<ToolCall['files']>
+
+/** One file that is to stay is the call's `edit`. Several, or a deletion, are its `files`. */
+export function withFiles(call: ToolCall, files: Files): ToolCall {
+  const [first] = files
+  return first && first.content !== null && files.length === 1
+    ? { ...call, edit: { path: first.path, content: first.content } }
+    : { ...call, files }
 }

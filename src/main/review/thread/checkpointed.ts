@@ -1,11 +1,8 @@
 import type { LineCounts } from '../../../shared/diff.ts'
 import { sharesOf, type Share } from '../../history/attribution.ts'
 import type { FileChange, FolderStore, StoredPath } from '../../history/disk/types.ts'
-import { CheckpointRecords } from '../../history/records/checkpoints.ts'
-import { EditRecords } from '../../history/records/edits.ts'
-import { SpanRecords, type SpanRecord } from '../../history/records/spans.ts'
-import { TrashRecords } from '../../history/records/trash.ts'
-import type { Records } from '../../history/services.ts'
+import { recordsIn, type Records } from '../../history/records/index.ts'
+import type { SpanRecord } from '../../history/records/spans.ts'
 import type { Db } from '../../store/database.ts'
 import type { StoreReader } from './store-relay.ts'
 import type { Subject } from './types.ts'
@@ -29,12 +26,7 @@ export class Checkpointed {
     this.store = store
     this.#db = db
     this.#subject = subject
-    this.#records = {
-      checkpoints: new CheckpointRecords(db),
-      edits: new EditRecords(db),
-      spans: new SpanRecords(db),
-      trash: new TrashRecords(db),
-    }
+    this.#records = recordsIn(db)
   }
 
   /** The thread's own shares, and the person's restores and reverts since the first. Oldest first. */
