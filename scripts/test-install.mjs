@@ -56,7 +56,7 @@ function pack() {
  */
 function install(folder, source, global) {
   const quiet = ['--loglevel=error', '--no-audit', '--no-fund']
-  const where = global ? ['-g', '--install-links', '--prefix', folder] : []
+  const where = global ? ['-g', '--prefix', folder] : []
   fs.writeFileSync(join(folder, 'package.json'), '{ "private": true }\n')
   output(folder, 'npm', 'install', ...quiet, ...where, source)
   return join(folder, global ? 'bin' : 'node_modules/.bin', 'belay')
@@ -113,8 +113,12 @@ await main(() => {
     const gitUrl = `git+${pathToFileURL(root).href.replace(/\/$/, '')}`
     let tarball
     for (const way of ways) {
-      const source = way.startsWith('git') ? gitUrl : (tarball ??= pack())
       const folder = newFolder(way)
+      let source = way.startsWith('git') ? gitUrl : (tarball ??= pack())
+      // Given both -g and a git URL, npm runs a second global install into the folder of the first.
+      if (way === 'git-global') {
+        source = join(folder, output(folder, 'npm', 'pack', '--loglevel=error', gitUrl).trim())
+      }
       const belay = install(folder, source, way.endsWith('global'))
       openWindow(belay, use(folder, belay))
       fs.rmSync(folder, { recursive: true, maxRetries: 5 })
