@@ -5,6 +5,8 @@ import Database from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { builtinKit } from '../agents/builtin/testing/kit.ts'
 import { storeDirOf } from '../history/folders.ts'
+import { importOne, outline } from '../importers/testing/imports.ts'
+import { ClaudeLog } from '../importers/testing/logs.ts'
 import { projectOf } from '../parallel/testing/shop.ts'
 import { TestEngine } from '../testing/engine.ts'
 import { bytesOf, git, writeFiles } from '../testing/repository.ts'
@@ -170,24 +172,28 @@ test.runIf(canMount)('a restore into a full or read-only folder changes nothing'
 
 test('a folder known only from imported sessions is absent, and may join a project', async () => {
   const app = await TestEngine.start({ agent, files: FILES })
-  await app.call('projects.trust', { trusted: false })
   const { projects, threads } = app.engine.store
-  const { id: projectId } = projects.ensure(join(app.root, 'elsewhere', 'shop'))
-  const add = (marks: object) =>
-    threads.mark(threads.create(projectId, 'claude', projects.choices(projectId)), marks)
-  const trouble = () => app.call('projects.check').then(() => projects.get(projectId).trouble)
-  add({ empty: true })
-  expect(await trouble()).toBe('missing')
-  add({ empty: false, imported: true })
+  const choices = { ...projects.choices(app.projectId), effort: 'high' }
+  projects.rememberChoices(app.projectId, choices)
+  await app.call('projects.trust', { trusted: false })
+  const log = new ClaudeLog({ cwd: join(app.root, 'elsewhere') }).user('Tidy').say('Tidied.')
+  const path = log.write(join(app.root, `${log.id}.jsonl`))
+  await importOne(app, path)
+  const { projectId } = app
+  const trouble = () => app.call('projects.check').then(() => troubleOf(app))
+  const own = threads.create(projectId, 'claude', choices)
   expect(await trouble()).toBe('absent')
-  add({ empty: false })
+  threads.mark(own, { empty: false })
   expect(await trouble()).toBe('missing')
 
-  const choices = { ...projects.choices(app.projectId), mode: 'full' } as const
-  projects.rememberChoices(app.projectId, choices)
-  await app.call('projects.locate', { projectId, folder: app.folder, confirmed: true })
+  await app.call('projects.locate', { folder: app.folder, confirmed: true })
   expect(projects.list()).toMatchObject([{ folder: app.folder, trusted: false }])
   expect(projects.choices(projectId)).toEqual(choices)
+  log.user('More').append(path)
+  await importOne(app, path)
+  expect(await outline(app)).toEqual(
+    expect.arrayContaining([`notice: The folder is now ${app.folder}`, 'user: More']),
+  )
 })
 
 test.runIf(canMount)('the folder that an unmounted disk leaves is not an emptied one', async () => {

@@ -45,7 +45,7 @@ function Missing({ project, home }: { project: Project; home: string }): ReactEl
   if (project.trouble === 'absent' && !doubtful && !problem) {
     return (
       <div className={styles.absent} aria-busy={doing !== null}>
-        <p>To go on here, an agent needs the folder {tildePath(folder, home)}.</p>
+        <p title={folder}>To go on here, an agent needs this session&apos;s folder.</p>
         <Button variant="quiet" onClick={choose}>
           {doing ?? 'Locate…'}
         </Button>
