@@ -14,6 +14,9 @@ export interface KeyPress {
 const MODIFIERS = ['Ctrl', 'Alt', 'Shift', 'Cmd']
 const NAMES: Record<string, string> = { Escape: 'Esc', ArrowUp: '↑', ArrowDown: '↓', Enter: '↵' }
 const MAC_NAMES: Record<string, string> = { Ctrl: '⌃', Alt: '⌥', Shift: '⇧', Cmd: '⌘', Tab: '⇥' }
+const PLACES: Record<string, string> = { ',': 'Comma', '/': 'Slash' }
+/** What a Cyrillic, Arabic or Thai key types: letters or vowel marks. */
+const OTHER_SCRIPT = /^(?!\p{Script=Latin})[\p{Letter}\p{Mark}]+$/u
 
 /** The modifiers in the platform's order, and then the key. */
 function partsOf({ keys, macKeys }: Keys, isMac: boolean): string[] {
@@ -24,8 +27,8 @@ function partsOf({ keys, macKeys }: Keys, isMac: boolean): string[] {
 function isKey({ key, code }: KeyPress, wanted: string): boolean {
   // By its place, since on many keyboards the backtick is a dead key.
   if (wanted === '`') return code === 'Backquote'
-  // A Cyrillic or Greek layout has no Latin letters, but has their places.
-  if (/^[^\p{Script=Latin}\P{Letter}]$/u.test(key)) return code === `Key${wanted}`
+  // Such a layout has no Latin letters, and often no comma or slash, but has their places.
+  if (OTHER_SCRIPT.test(key)) return code === (PLACES[wanted] ?? `Key${wanted}`)
   return key.toLowerCase() === wanted.toLowerCase()
 }
 

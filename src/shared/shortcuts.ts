@@ -81,6 +81,7 @@ export const LOCAL_SHORTCUTS = {
   send: entry('Message box', 'Send, or queue', 'Enter'),
   'new-line': entry('Message box', 'Break the line', 'Shift+Enter'),
   recall: entry('Message box', 'Recall an earlier message', 'ArrowUp'),
+  'recall-later': entry('Message box', 'Recall a later one', 'ArrowDown'),
   'cycle-mode': entry('Message box', 'Next mode', 'Shift+Tab'),
   'next-action': entry('Review', 'On an action: the one after', 'ArrowDown'),
   'previous-action': entry('Review', 'On an action: the one before', 'ArrowUp'),

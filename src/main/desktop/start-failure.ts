@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { plural } from '../../shared/format.ts'
 import { StoreFault, type FaultKind } from '../store/faults.ts'
 import { carryOut, choicesFor, type Choice } from '../store/repair/choices.ts'
+import { relaunch } from './relaunch.ts'
 
 const HEADINGS: Record<FaultKind, string> = {
   full: 'The disk is full',
@@ -77,13 +78,7 @@ export async function failToStart(error: unknown): Promise<void> {
   try {
     if (!(error instanceof StoreFault)) dialog.showErrorBox("Belay can't start", messageOf(error))
     else if (await offerWaysOn(error)) {
-      // An AppImage's own program is in a mount that ends with it.
-      const { APPIMAGE } = process.env
-      app.relaunch(
-        APPIMAGE && app.isPackaged
-          ? { execPath: APPIMAGE, args: process.argv.slice(1) }
-          : undefined,
-      )
+      relaunch()
       return app.exit(0)
     }
   } catch (cause) {

@@ -42,6 +42,8 @@ export class Importer {
     const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])])
     const working = Promise.resolve(earlier?.ended).then(() => this.#run(entry, signal, options))
     const end = (): void => {
+      // Or the run that waits behind this one, for the thread on screen, would carry on.
+      if (signal.aborted) stop.abort()
       if (this.#runs.get(threadId) === run) this.#runs.delete(threadId)
       this.announce(threadId)
     }

@@ -187,6 +187,31 @@ test('takes the fullest copy of a session, and no other session saved in its pla
   ])
 })
 
+test.each(['history.cancel', 'imports.cancel'] as const)(
+  '%s stops a run of imports, though the thread is on screen',
+  async (cancel) => {
+    const app = await TestEngine.start()
+    const paths = ['a', 'b'].map((name) => {
+      const log = new ClaudeLog()
+      for (let turn = 0; turn < 200; turn++) log.user(`Turn ${turn}`).run('ls', 'x'.repeat(8000))
+      return log.write(join(app.root, `${name}.jsonl`))
+    })
+    const { handlers, events } = app.engine
+    const stop = events.subscribe(({ name, payload }) => {
+      if (name !== 'imports.changed') return
+      stop()
+      const threadId = (app.threadId = payload.threadId)
+      void handlers['imports.follow']({ threadId })
+      // Following begins a few promises later.
+      setImmediate(() => void handlers[cancel]({ threadId, workId: 'run' }))
+    })
+    const { threads, cancelled } = await app.call('imports.run', { paths, workId: 'run' })
+    expect([threads.length, cancelled]).toEqual([1, true])
+    await app.until(() => statuses(app).at(-1).state !== 'reading')
+    expect(statuses(app).at(-1).state).toBe('partial')
+  },
+)
+
 test('loses and doubles nothing when a long import is cancelled, closed or deleted', async () => {
   // With no agent to start, the turn that is sent meanwhile ends at once.
   const app = await TestEngine.start({ settings: { agentPaths: { claude: '/nowhere/claude' } } })

@@ -72,8 +72,8 @@ export function createImports(
     const read = new Set<string>()
     const total = Math.ceil(wanted.reduce((sum, { bytes }) => sum + bytes, 0) / MB)
     const imported: ImportedThread[] = []
-    const isOver = (): boolean => signal.aborted || closed
-    let [before, shownAt] = [0, -Infinity]
+    let [before, shownAt, cancelledInThread] = [0, -Infinity, false]
+    const isOver = (): boolean => signal.aborted || closed || cancelledInThread
     for (const log of wanted) {
       if (isOver()) break
       // A subagent gets a thread of its own only if its parent's log didn't lead to it.
@@ -84,6 +84,7 @@ export function createImports(
         const done = Math.floor((before + share * log.bytes) / MB)
         onProgress({ phase: 'importing', done, total })
       }
+      onStored(0)
       try {
         await start(log, onStored, signal)
         imported.push(...summaryOf(log))
@@ -92,6 +93,7 @@ export function createImports(
       }
       const entry = ledger.find(log)
       for (const key of Object.keys(entry?.progress?.cursors ?? {})) read.add(key)
+      cancelledInThread = Boolean(entry?.cancelled)
       if (signal.aborted && entry && !entry.progress?.complete)
         ledger.setCancelled(entry.threadId, true)
       before += log.bytes
@@ -144,6 +146,8 @@ export function createImports(
       },
       'imports.unfollow': ({ threadId }) => follower.unfollow(threadId),
       async 'imports.cancel'({ threadId }) {
+        // Said first, so that the run that this import is part of stops too.
+        ledger.setCancelled(threadId, true)
         await importer.stop(threadId)
         ledger.setCancelled(threadId, ledger.ofThread(threadId)?.progress?.complete !== true)
       },

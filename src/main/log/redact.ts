@@ -10,15 +10,19 @@ const known = new Set<string>()
 
 const PATTERNS: [RegExp, string][] = [
   // Errors quote what they could not take: a title, a command, a piece of a file.
-  [/["“].*["”]|["“].*/g, '"…"'],
+  [/["“‘«].*["”’»]|["“‘«].*/g, '"…"'],
   [/`.*/g, '`…`'],
-  [/(?<![\p{L}\d])'(?!\/|[A-Za-z]:\\)[^']*'/gu, "'…'"],
+  // But for paths. An apostrophe doesn't end the quote, and the line may end before it does.
+  [/(?<![\p{L}\d]|'(?:\/|\w:\\)[^']*)'(?!\/|\w:\\).*?(?:'(?![\p{L}\d])|$)/gu, "'…'"],
+  // PostgreSQL's way to quote a row's values.
+  [/\)=\(.*/g, ')=(…)'],
   [/(:\/\/)\S*@/g, `$1${HIDDEN}@`],
   [/(:\/\/[^\s?#]*[?#])\S+/g, `$1${HIDDEN}`],
   [/\b(authorization|cookie)\b\s*[:=].*/gi, `$1: ${HIDDEN}`],
   [/\b(bearer|basic)\s+\S{8,}/gi, `$1 ${HIDDEN}`],
   [/((?:key|token|secret|passw(?:or)?d|pwd)\s*=\s*)\S+/gi, `$1${HIDDEN}`],
   [/((?:[-_]key|apikey|token|secret|passw(?:or)?d):\s*)\S+/gi, `$1${HIDDEN}`],
+  [/(--[\w-]*(?:key|token|secret|passw(?:or)?d)\s+)\S+/gi, `$1${HIDDEN}`],
   [/\d{5,}(?::|%3A)[\w-]{30,}/gi, HIDDEN],
   [
     /\b(?:belay_|sk-|gh[opsur]_|github_pat_|glpat-|xai-|gsk_|xox.-|AIza|AKIA|eyJ)[\w.-]{16,}/g,

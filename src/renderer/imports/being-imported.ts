@@ -8,6 +8,9 @@ const useImporting = create<{ threadId: string | null }>(() => ({ threadId: null
 export const useIsBeingImported = (threadId: string): boolean =>
   useImporting((importing) => importing.threadId === threadId)
 
+/** Whether the thread on screen has a bar with its import's progress, and a way to cancel. */
+export const useIsImportShown = (): boolean => useImporting(({ threadId }) => threadId !== null)
+
 /** What a log adds later doesn't count, or a followed thread's timeline would come and go. */
 export function useMarkBeingImported(status: ImportStatus | null): void {
   const [ended, setEnded] = useState<string>()
