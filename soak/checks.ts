@@ -67,8 +67,12 @@ export async function checkTakesMessage(stage: Stage, person: Person): Promise<s
   await patience.until(`${title} to answer a new message`, () => person.isIdle)
   const items = await itemsOf(stage, person)
   const since = items.slice(items.findLastIndex(({ type }) => type === 'user'))
-  const { threads } = await app.call('workspace.load', {})
-  const status = threads.find(({ id }) => id === threadId)?.status
+  // An agent may start a turn of its own when it hears that its background work has ended.
+  const status = await patience.poll(`${title} to be listed as not working`, async () => {
+    const { threads } = await app.call('workspace.load', {})
+    const found = threads.find(({ id }) => id === threadId)?.status
+    return found !== 'working' && found !== 'waiting' && found
+  })
   const hasRun = since.some((item) => item.type === 'action' && item.status === 'done')
   const hasReplied = since.some((item) => item.type === 'reply' && item.text.endsWith(lastWords))
   if (status === 'idle' && hasRun && hasReplied) return []
@@ -88,10 +92,19 @@ export function checkNothingOpen(stage: Stage): string[] {
   })
 }
 
-export async function checkRestore(stage: Stage, project: Project, id: string): Promise<string[]> {
+export async function checkRestore(
+  stage: Stage,
+  project: Project,
+  id: string,
+  mayStop = true,
+): Promise<string[]> {
   const failure = `Checkpoint ${id} of ${project.name} did not restore`
   try {
     const { outcome } = await confirmRestore(stage, await previewRestore(stage, project, id))
+    if (outcome === 'busy' && mayStop) {
+      await stage.app.call('restore.stopThreads', { projectId: project.id })
+      return await checkRestore(stage, project, id, false)
+    }
     if (outcome !== 'done') return [`${failure}: it was ${outcome}.`]
   } catch (error) {
     if (!(error instanceof Refused)) throw error

@@ -50,6 +50,7 @@ export class Person {
 
   get isIdle(): boolean {
     const { state } = this
+    if (state?.remedyItemId && state.remedyItemId !== this.#noticeRead) return false
     return state?.turn === null && state.queue.length + state.background.length === 0
   }
 

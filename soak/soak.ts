@@ -104,8 +104,6 @@ export class Soak {
     const stage = this.#stage
     const restoreAll = async (project: Project): Promise<void> => {
       const projectId = project.id
-      // An agent may start a turn of its own when it hears that its background work has ended.
-      await stage.app.call('restore.stopThreads', { projectId })
       const listed = await stage.app.call('checkpoints.list', { projectId })
       this.#log(`Restoring the ${listed.length} checkpoints of ${project.name}`)
       for (const [index, { id }] of listed.entries()) {
