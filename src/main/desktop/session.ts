@@ -13,6 +13,7 @@ import { warnBeforeLeaving } from './leaving.ts'
 import { setApplicationMenu } from './menu.ts'
 import { Notifier } from './notifier.ts'
 import { logFailures, logPageTrouble } from './page-log.ts'
+import { relaunchIn } from './relaunch.ts'
 import { RunningWork } from './running-work.ts'
 import { Viewing } from './viewing.ts'
 import { actOnWindow } from './window-actions.ts'
@@ -37,8 +38,10 @@ function addMenus({ events, dataFolder }: Engine, window: BrowserWindow): void {
   setApplicationMenu(window.webContents, {
     run(command) {
       // A Mac's menu is there even while the window is put away.
-      if (!window.isVisible()) bringToFront(window)
-      events.emit('command', command)
+      const isAway = !window.isVisible() || window.isMinimized()
+      if (isAway) bringToFront(window)
+      // The person has yet to see what they would allow.
+      if (!isAway || command !== 'allow') events.emit('command', command)
     },
     act: (action) =>
       events.inBackground('That did not work', actOnWindow(window, dataFolder, action)),
@@ -79,7 +82,7 @@ type Reopen = (folder: unknown) => void
 
 function reopener({ events }: Engine, window: BrowserWindow, viewing: Viewing): Reopen {
   return (folder) => {
-    if (window.isDestroyed()) return
+    if (window.isDestroyed()) return relaunchIn(folder)
     bringToFront(window)
     if (typeof folder !== 'string') return
     void viewing.landIn(folder).then((message) => {

@@ -1,5 +1,6 @@
 import { useRef, type KeyboardEvent } from 'react'
 import { call } from '../bridge.ts'
+import { isKeyFor } from '../shortcuts/keys.ts'
 import { useThread } from '../thread/context.ts'
 import { attempt } from '../ui/toasts.ts'
 import { draftOf } from './drafts.ts'
@@ -32,21 +33,15 @@ export function useRecall(
     show(walk.shown)
   }
 
-  return ({
-    key,
-    shiftKey,
-    altKey,
-    ctrlKey,
-    metaKey,
-    currentTarget: { value, selectionStart },
-  }) => {
-    if (key !== 'ArrowUp' && key !== 'ArrowDown') return false
-    if (shiftKey || altKey || ctrlKey || metaKey || selectionStart !== value.length) return false
-    if (value === '' && key === 'ArrowUp') {
+  return ({ nativeEvent, currentTarget: { value, selectionStart } }) => {
+    const isBack = isKeyFor('recall', nativeEvent)
+    if (!isBack && !isKeyFor('recall-later', nativeEvent)) return false
+    if (selectionStart !== value.length) return false
+    if (value === '' && isBack) {
       browsing.current = { messages: call('threads.recall', { threadId }), index: -1, shown: '' }
     }
     if (browsing.current?.shown !== value) return false
-    attempt(step(browsing.current, key === 'ArrowUp' ? 1 : -1))
+    attempt(step(browsing.current, isBack ? 1 : -1))
     return true
   }
 }

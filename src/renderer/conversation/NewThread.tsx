@@ -1,4 +1,4 @@
-import { MessageSquare } from 'lucide-react'
+import { Inbox, MessageSquare } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { tildePath } from '../../shared/format.ts'
 import { WorktreeChoice } from '../parallel/WorktreeChoice.tsx'
@@ -8,8 +8,16 @@ import { useWorkspace } from '../workspace/store.ts'
 import styles from './Conversation.module.css'
 
 export function NewThread(): ReactElement {
-  const { agentName, folder } = useThread()
+  const { threadId, agentName, folder } = useThread()
   const home = useWorkspace((workspace) => workspace.home)
+  const isImported = useWorkspace(({ threads }) => threads[threadId]?.imported)
+  if (isImported) {
+    return (
+      <div className={styles.newThread}>
+        <Empty icon={Inbox} title="No messages from the log yet" />
+      </div>
+    )
+  }
   return (
     <div className={styles.newThread}>
       <Empty icon={MessageSquare} title={`What should ${agentName} do?`}>

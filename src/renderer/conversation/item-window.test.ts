@@ -61,6 +61,16 @@ test('a gap in the text is filled from the store', async () => {
   await expect.poll(() => textAt(0)).toBe('abcdef')
 })
 
+test.each([false, true])('rows that an import never told of are loaded (%#)', async (isLoading) => {
+  const rows = Array.from({ length: 550 }, (_, at) => reply(at, `${at}`))
+  const { server, items, textAt } = thread(rows.slice(0, 510))
+  if (isLoading) items.watch(slot(509), () => {})
+  else await items.open()
+  server.stored = rows
+  items.apply(delta(550, {}))
+  await expect.poll(() => textAt(549)).toBe('549')
+})
+
 test('an update wakes only its own row', async () => {
   const { items } = thread([reply(0, 'a', true), reply(1)])
   await items.open()

@@ -96,6 +96,15 @@ export class ItemWindow {
     for (const page of this.#pages.values()) page.missed?.push(delta)
     this.#merge(delta)
     this.#grow(delta.total)
+    for (const page of this.#pages.values()) this.#fillGaps(page, delta)
+  }
+
+  /** An import tells of only some of the rows that it adds. */
+  #fillGaps(page: Page, { total }: Delta): void {
+    const { parentId, position } = page.start
+    if (parentId !== null || page.missed || page.failed) return
+    const due = Math.min(PAGE_SIZE, total - position)
+    if (page.items.filter(Boolean).length < due) this.#startLoading(page)
   }
 
   #grow(total: number): void {
@@ -138,6 +147,8 @@ export class ItemWindow {
       page.missed = null
       for (const item of items) this.#put(item)
       for (const delta of missed) this.#merge(delta, page)
+      const latest = missed.at(-1)
+      if (latest) this.#fillGaps(page, latest)
     } catch (error) {
       Object.assign(page, { missed: null, failed: true })
       this.status.setState({ error: messageOf(error) })

@@ -1,5 +1,6 @@
 import { useEffect, type ReactElement } from 'react'
 import { on } from '../bridge.ts'
+import { useIsImportShown } from '../imports/being-imported.ts'
 import { useCommand } from '../shortcuts/registry.ts'
 import { isTyping } from '../shortcuts/typing.ts'
 import { Button } from '../ui/Button.tsx'
@@ -29,7 +30,10 @@ function useStep(direction: 'undo' | 'redo'): void {
 }
 
 function LongWork(): ReactElement | null {
-  const work = useWorks(({ works }) => works.find((one) => !isDialogWork(one)))
+  const isImportShown = useIsImportShown()
+  const work = useWorks(({ works }) =>
+    works.find((one) => !isDialogWork(one) && !(isImportShown && one.phase === 'importing')),
+  )
   if (!work) return null
   return (
     <div className={styles.work}>

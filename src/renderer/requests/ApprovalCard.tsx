@@ -31,6 +31,16 @@ function isInSight(element: HTMLElement | null): boolean {
   return document.elementsFromPoint(x + width / 2, y + height / 2).includes(element)
 }
 
+/** The second of two quick presses would land on the next card, which has slid into place. */
+const DOUBLE_PRESS_MS = 500
+const lastShortcut = { at: 0 }
+
+function isDoublePress(): boolean {
+  const since = Date.now() - lastShortcut.at
+  lastShortcut.at = Date.now()
+  return since < DOUBLE_PRESS_MS
+}
+
 interface ApprovalCardProps {
   request: RequestOf<'approval'>
   /** Only the first card takes the shortcut. */
@@ -68,7 +78,8 @@ export function ApprovalCard({ request, first }: ApprovalCardProps): ReactElemen
     return first && !(isTextField(focused) && focused.value !== '')
   }
   const allowIfSeen = (focused: Element | null): void => {
-    const isSeen = focused?.closest('[data-editing]') || isInSight(allowButton.current)
+    const isSeen =
+      focused?.closest('[data-editing]') || (isInSight(allowButton.current) && !isDoublePress())
     // What has scrolled out of sight, or can't be allowed as it is, is shown instead.
     if (isSeen && !blocked) attempt(allow())
     else openRequest(threadId, request.id)
