@@ -117,7 +117,7 @@ await main(() => {
       let source = way.startsWith('git') ? gitUrl : (tarball ??= pack())
       // Given both -g and a git URL, npm runs a second global install into the folder of the first.
       if (way === 'git-global') {
-        source = join(folder, output(folder, 'npm', 'pack', '--loglevel=error', gitUrl).trim())
+        source = join(folder, output(folder, 'npm', 'pack', '--silent', gitUrl).trim())
       }
       const belay = install(folder, source, way.endsWith('global'))
       openWindow(belay, use(folder, belay))
