@@ -1,13 +1,11 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Locator, Page } from '@playwright/test'
+import type { Page } from '@playwright/test'
 import { GITHUB_REMOTE, PULL_REQUEST, startGitHub } from '../src/main/changes/testing/github.ts'
 import { lines, PERSON, stampsOf, writeScript } from '../src/main/changes/testing/samples.ts'
+import { button } from './support/button.ts'
 import { inspectorOf } from './support/conversation.ts'
 import { commitAll, expect, git, say, test, tool, writeFiles } from './support/test.ts'
-
-const button = (within: Page | Locator, name: string) =>
-  within.getByRole('button', { name, exact: true })
 
 async function openChanges(page: Page) {
   const tab = inspectorOf(page)

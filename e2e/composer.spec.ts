@@ -2,13 +2,10 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+import { PIXEL } from '../src/main/testing/pixel.ts'
 import type { Belay } from './support/belay.ts'
+import { button } from './support/button.ts'
 import { expect, gate, say, test, tool } from './support/test.ts'
-
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
-
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
 
 /** Gives a function that runs SQL on the app's database, on Electron's Node. */
 async function databaseOf(belay: Belay) {

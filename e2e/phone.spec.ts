@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator, Page } from '@playwright/test'
 import { Proxy } from '../src/main/remote/web/testing/proxy.ts'
+import { button } from './support/button.ts'
 import { Cli } from './support/cli.ts'
 import { inspectorOf } from './support/conversation.ts'
 import {
@@ -19,9 +20,6 @@ import { expectAccessible } from './support/views.ts'
 
 /** The other views are the window's own, which showcase.spec.ts checks. */
 const PHONE_ONLY = ['folder', 'drawer', 'offline', 'sheet-action', 'pair']
-
-const button = (within: Page | Locator, name: string | RegExp) =>
-  within.getByRole('button', { name, exact: true })
 
 async function serve(cli: Cli) {
   const server = cli.start(['serve', '--port', '0', '--name', 'belay.test', '--json'])

@@ -19,16 +19,16 @@ const statOf = (pid: number): number[] =>
     .map(Number)
 
 /** A process and all its descendants. */
-export function familyOf(root: number): number[] {
+function familyOf(root: number): number[] {
   const pids = readdirSync('/proc').map(Number).filter(Boolean)
   const childrenOf = Map.groupBy(pids, (pid) => statOf(pid)[1])
   const walk = (pid: number): number[] => [pid, ...(childrenOf.get(pid) ?? []).flatMap(walk)]
   return walk(root)
 }
 
-export const sum = (values: number[]): number => values.reduce((all, value) => all + value, 0)
+const sum = (values: number[]): number => values.reduce((all, value) => all + value, 0)
 
-export const pssOf = (pid: number): number =>
+const pssOf = (pid: number): number =>
   Number(/^Pss:\s*(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0) * 1024
 
 export const pssBytes = (root: number): number => sum(familyOf(root).map(pssOf))

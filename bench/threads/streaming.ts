@@ -12,13 +12,13 @@ const CHUNK = 24
 const CHUNKS_PER_SAMPLE = 40
 
 /** Each gives a reply's opening, and a way to make one more piece of it. */
-export const SHAPES = {
+const SHAPES = {
   mixed: ['', (content) => `${content.block()}\n\n`],
   list: ['', (content) => `${content.listItem()}\n`],
   table: [`${TABLE_HEAD}\n`, (content) => `${content.tableRow()}\n`],
   code: ['```ts\n', (content) => `${content.codeLine()}\n`],
 } satisfies Record<string, [string, (content: Content) => string]>
-export type Shape = keyof typeof SHAPES
+type Shape = keyof typeof SHAPES
 
 function piecesOf(shape: Shape, length: number, seed: number): string {
   const content = new Content(seed)

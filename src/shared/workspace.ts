@@ -86,7 +86,7 @@ export const threadSummary = z.object({
 })
 export type ThreadSummary = z.infer<typeof threadSummary>
 
-export const agentName = z.object({ id, name: z.string() })
+const agentName = z.object({ id, name: z.string() })
 
 export const agentInstall = agentName.extend({
   /** Null if no program was found; `problem` then says what to do. */

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline'
 import { codeOf } from '../../shared/errors.ts'
+import { formatCount } from '../../shared/format.ts'
 import type { WorkProgress } from '../../shared/history.ts'
 import { oneLine } from './text.ts'
 
@@ -61,7 +62,7 @@ export class Terminal {
   }
 
   progress({ label, phase, done, total }: WorkProgress): void {
-    const counts = [done, total].flatMap((count) => (count ? count.toLocaleString('en-US') : []))
+    const counts = [done, total].flatMap((count) => (count ? formatCount(count) : []))
     const amount = done > 0 ? ` (${counts.join(' of ')})` : ''
     this.status(`${label}: ${PHASES[phase]}${amount}`)
   }

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
-import { codeOf } from '../../shared/errors.ts'
+import { isMissing } from '../../shared/errors.ts'
 
 async function headFile(folder: string): Promise<string | null> {
   const dotGit = join(folder, '.git')
@@ -10,7 +10,7 @@ async function headFile(folder: string): Promise<string | null> {
     const gitDir = (await readFile(dotGit, 'utf8')).replace(/^gitdir:/, '').trim()
     return await readFile(resolve(folder, gitDir, 'HEAD'), 'utf8')
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') throw error
+    if (!isMissing(error)) throw error
     return dirname(folder) === folder ? null : headFile(dirname(folder))
   }
 }

@@ -2,7 +2,7 @@ import { CalendarClock } from 'lucide-react'
 import type { AppCommand } from '../ui/app-command.ts'
 import { showView } from '../workspace/navigation.ts'
 
-export const showSchedules = (): void => showView({ type: 'schedules' })
+const showSchedules = (): void => showView({ type: 'schedules' })
 
 export const automationCommands = (): AppCommand[] => [
   { title: 'Scheduled tasks', icon: CalendarClock, run: showSchedules },

@@ -13,7 +13,7 @@ const MAX_WAITING_CALLS = 1000
 const MAX_WAITING_BYTES = 3 * MAX_CALL_BYTES
 
 /** After `lost` and `unpaired` it does nothing more. */
-export type LinkState = 'online' | 'offline' | 'lost' | 'unpaired'
+type LinkState = 'online' | 'offline' | 'lost' | 'unpaired'
 
 interface LinkOptions {
   url: string

@@ -1,11 +1,11 @@
 import { useState, type ReactElement } from 'react'
 import { FILES_PER_PAGE, type FileGroup, type GroupName } from '../../shared/changes.ts'
-import { plural } from '../../shared/format.ts'
+import { formatCount, plural } from '../../shared/format.ts'
 import { Pager } from '../code/Pager.tsx'
 import { describeStretch } from '../code/pages.ts'
-import { Confirm } from '../sidebar/Confirm.tsx'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
+import { Confirm } from '../ui/Confirm.tsx'
 import { ACTIONS, DISCARD, pressing } from './actions.ts'
 import { FileItem } from './FileItem.tsx'
 import styles from './Files.module.css'
@@ -36,7 +36,7 @@ export function Group({ scope, group }: { scope: ViewScope; group: FileGroup }):
     <section aria-label={TITLES[name]} className={styles.group}>
       <header>
         <h3>
-          {TITLES[name]} <span>{total.toLocaleString('en-US')}</span>
+          {TITLES[name]} <span>{formatCount(total)}</span>
         </h3>
         {actions.map((action) => (
           <Button

@@ -1,8 +1,8 @@
 import { useCallback, useEffect } from 'react'
 import { messageOf } from '../../shared/errors.ts'
 import { on } from '../bridge.ts'
-import { useLatest } from '../code/use-latest.ts'
 import { useThread } from '../thread/context.ts'
+import { useLatest } from '../ui/use-latest.ts'
 import type { Loaded } from '../ui/use-load.ts'
 
 const PAUSE_MS = 1200

@@ -1,8 +1,8 @@
 import { useCallback, useEffect, useRef } from 'react'
 import { showError } from '../ui/toasts.ts'
+import { useLatest } from '../ui/use-latest.ts'
 import type { Highlighted, Highlighter } from './highlight.worker.ts'
 import type { ColouredLine } from './segments.ts'
-import { useLatest } from './use-latest.ts'
 import { lazyWorker } from './worker-client.ts'
 
 const MAX_LENGTH = 100_000

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import { Row, Section } from '../settings/fields.tsx'
-import { Confirm } from '../sidebar/Confirm.tsx'
 import { Button } from '../ui/Button.tsx'
+import { Confirm } from '../ui/Confirm.tsx'
 
 const unpair = async (): Promise<void> => (await import('../browser/connection.ts')).unpair()
 

@@ -1,10 +1,10 @@
 import { useCallback, useEffect, useRef } from 'react'
 import type { FindPoint, FindTally } from '../../shared/find.ts'
 import { call, on } from '../bridge.ts'
-import { useLatest } from '../code/use-latest.ts'
 import { useIsBeingImported } from '../imports/being-imported.ts'
 import { useThreadState } from '../thread/context.ts'
 import { attempt } from '../ui/toasts.ts'
+import { useLatest } from '../ui/use-latest.ts'
 import { useFind, type Match } from './store.ts'
 
 const REFRESH_MS = 400

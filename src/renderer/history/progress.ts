@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { formatCount } from '../../shared/format.ts'
 import type { WorkProgress } from '../../shared/history.ts'
 import { call, on } from '../bridge.ts'
 import { attempt } from '../ui/toasts.ts'
@@ -38,6 +39,6 @@ const PHASES = {
 export function describeProgress({ label, phase, done, total }: WorkProgress): string {
   if (phase === 'database') return `${label}: the database`
   if (done === 0) return `${label}…`
-  const of = total === null ? '' : ` of ${total.toLocaleString('en-US')}`
-  return `${label}: ${PHASES[phase]}, ${done.toLocaleString('en-US')}${of}`
+  const of = total === null ? '' : ` of ${formatCount(total)}`
+  return `${label}: ${PHASES[phase]}, ${formatCount(done)}${of}`
 }

@@ -19,7 +19,7 @@ export function isDatabaseTicked(database: PreviewDatabase, ticks: Ticks): boole
 }
 
 /** Whether restoring this file in this scope takes out what someone else did, or may have done. */
-export function takesOthersWork({ owner }: PreviewFile, scope: RestoreScope): boolean {
+function takesOthersWork({ owner }: PreviewFile, scope: RestoreScope): boolean {
   return owner !== 'thread' && !(owner === 'both' && scope === 'thread')
 }
 

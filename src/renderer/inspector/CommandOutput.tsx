@@ -2,10 +2,10 @@ import { useCallback, useEffect, useLayoutEffect, useRef, useState, type ReactEl
 import { on } from '../bridge.ts'
 import { Pager } from '../code/Pager.tsx'
 import { describeStretch } from '../code/pages.ts'
-import { useLatest } from '../code/use-latest.ts'
 import { findable, type Seek } from '../find/matches.ts'
 import { useSeek } from '../find/store.ts'
 import { Failed, Loading } from '../ui/Status.tsx'
+import { useLatest } from '../ui/use-latest.ts'
 import styles from './Inspector.module.css'
 import { loadStretch, STRETCH_LENGTH, type Stretch, type Wanted } from './output-stretch.ts'
 

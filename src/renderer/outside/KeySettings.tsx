@@ -8,8 +8,8 @@ import { switchService, useRemoteStatus } from '../connect/remote-status.ts'
 import { formatWhen } from '../history/when.ts'
 import { OnOff, Row, Section } from '../settings/fields.tsx'
 import styles from '../settings/Settings.module.css'
-import { Confirm } from '../sidebar/Confirm.tsx'
 import { Button } from '../ui/Button.tsx'
+import { Confirm } from '../ui/Confirm.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { useLoad } from '../ui/use-load.ts'
 import { useWorkspace } from '../workspace/store.ts'
@@ -19,7 +19,9 @@ import { KeyDialog } from './KeyDialog.tsx'
 import { mcpAddress } from './mcp-address.ts'
 
 type Open =
-  { type: 'make' } | { type: 'config'; made?: NewKey } | { type: 'revoke'; key: AccessKey }
+  | { type: 'make' }
+  | { type: 'config'; made?: NewKey }
+  | { type: 'revoke'; key: AccessKey }
 
 const loadKeys = (): Promise<AccessKey[]> => call('keys.list', {})
 

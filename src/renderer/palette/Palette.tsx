@@ -2,6 +2,7 @@ import { SearchX } from 'lucide-react'
 import { Dialog } from 'radix-ui'
 import { useState, type ReactElement } from 'react'
 import { flushSync } from 'react-dom'
+import { formatCount } from '../../shared/format.ts'
 import { INDEXED } from '../../shared/search-limits.ts'
 import { isKeyFor } from '../shortcuts/keys.ts'
 import dialogStyles from '../ui/Dialog.module.css'
@@ -16,7 +17,7 @@ import type { Entry, Page } from './types.ts'
 import { useGroups } from './use-groups.ts'
 
 const KEYS = '↑↓ to move · ↵ to open · Esc to close'
-const EACH_END = (INDEXED.action / 2).toLocaleString('en-US')
+const EACH_END = formatCount(INDEXED.action / 2)
 
 interface Typed {
   text: string

@@ -1,5 +1,6 @@
 import { Ellipsis } from 'lucide-react'
 import { useCallback, useEffect, useMemo, useState } from 'react'
+import { formatCount } from '../../shared/format.ts'
 import type { ProjectFile } from '../../shared/search.ts'
 import { call } from '../bridge.ts'
 import { useLoad } from '../ui/use-load.ts'
@@ -74,7 +75,7 @@ export function useGroups(query: string): { groups: Group[]; search: Searching }
 
   const group = (heading: string, all: Entry[], first = FIRST.rows): Group => {
     const entries = all.slice(0, first + (extra[heading] ?? 0))
-    const left = (all.length - entries.length).toLocaleString('en-US')
+    const left = formatCount(all.length - entries.length)
     if (entries.length < all.length) entries.push(more(`${left} more`, widen(heading)))
     return { key: heading, heading, entries }
   }

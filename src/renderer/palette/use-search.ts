@@ -7,7 +7,7 @@ import { attempt } from '../ui/toasts.ts'
 /** The least pause between two answers while the index catches up. */
 const REFRESH_MS = 400
 
-export type Results = NonNullable<Output<'search.query'>>
+type Results = NonNullable<Output<'search.query'>>
 
 export interface Searching {
   /** While `isLoading`, those of the query before. */

@@ -1,12 +1,13 @@
 import { FileMinus, FilePen, FilePlus, Files, FileText } from 'lucide-react'
 import { useCallback, useMemo, type ReactElement } from 'react'
+import { formatCount } from '../../shared/format.ts'
 import { captionOf, type AccessedFile, type ThreadReview } from '../../shared/review.ts'
 import { call } from '../bridge.ts'
-import { useLatest } from '../code/use-latest.ts'
 import { RowList } from '../history/RowList.tsx'
 import { useThread } from '../thread/context.ts'
 import { LineCounts } from '../ui/LineCounts.tsx'
 import { Empty, Failed, Loading } from '../ui/Status.tsx'
+import { useLatest } from '../ui/use-latest.ts'
 import { showThread } from '../workspace/navigation.ts'
 import { FileHistoryButton } from './FileHistoryButton.tsx'
 import { FilePath } from './FilePath.tsx'
@@ -98,5 +99,5 @@ export function FilesTab(): ReactElement {
 
 export function FilesLabel(): string {
   const { value } = useReview()
-  return value ? `Files (${value.accessed.toLocaleString('en-US')})` : 'Files'
+  return value ? `Files (${formatCount(value.accessed)})` : 'Files'
 }

@@ -2,11 +2,11 @@ import { useCallback, useEffect, type KeyboardEvent, type ReactElement } from 'r
 import { formatDuration, plural } from '../../shared/format.ts'
 import type { Segment } from '../../shared/timeline.ts'
 import { call, on } from '../bridge.ts'
-import { useLatest } from '../code/use-latest.ts'
 import { colourOf } from '../conversation/ActionLook.tsx'
 import { useIsDrawn } from '../conversation/drawn.ts'
 import { useInspector } from '../inspector/store.ts'
 import { useThread } from '../thread/context.ts'
+import { useLatest } from '../ui/use-latest.ts'
 import { showThread } from '../workspace/navigation.ts'
 import styles from './Timeline.module.css'
 

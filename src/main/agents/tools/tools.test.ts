@@ -10,7 +10,7 @@ const file = { file_path: '/shop/src/a.ts' }
 const swap = { ...file, old_string: 'a', new_string: 'b' }
 const patch = '*** Begin Patch\n*** Update File: src/a.ts\n@@\n keep\n-a\n+b\n*** End Patch'
 
-// prettier-ignore
+// oxfmt-ignore
 test.each([
   ['bash shell', { command: 'npm test\necho done' }, 'terminal', 'Ran', 'npm test', 'terminal'],
   ['shell', { command: ['ls', '-l'] }, 'terminal', 'Ran', 'ls -l', 'terminal'],

@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from 'react'
 import { messageOf } from '../../shared/errors.ts'
-import { Button } from '../ui/Button.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
-import { Warning } from '../ui/Warning.tsx'
+import { Button } from './Button.tsx'
+import { Dialog } from './Dialog.tsx'
+import { Warning } from './Warning.tsx'
 
 interface ConfirmProps {
   title: string
