@@ -1,12 +1,14 @@
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Cli } from './support/cli.ts'
 import { actInMain, lookInMain } from './support/main-process.ts'
 import { expect, gate, say, test, tool } from './support/test.ts'
 
 test('the menu, the keys, staying awake, the warning and the log', async ({ belay, model }) => {
   const hold = gate()
-  model.on('Mend the secret door', tool('Bash', { command: 'touch made' }), () =>
+  const touch = (name: string) => tool('Bash', { command: `touch ${name}` })
+  model.on('Mend the secret door', touch('made'), touch('next'), () =>
     hold.opened.then(() => say('Done.')),
   )
   model.on('Try again', () => hold.opened.then(() => say('Done.')))
@@ -91,7 +93,28 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
     await belay.messageBox.fill('Wait')
     await itemIs('allow', 'disabled')
     await belay.messageBox.fill('')
+  })
+
+  await test.step('only what has been seen is allowed', async () => {
+    const card = page.locator('[data-request-id]')
+    const setTime = (ms: number) => page.evaluate((ms) => void (Date.now = () => ms), ms)
+    const now = Date.now()
+    await setTime(now)
+    await actInMain(app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.hide()))
     await choose('allow')
+    // Had that reached the page, so would its answer have reached main ahead of the second call.
+    await belay.thread()
+    expect((await belay.thread()).status).toBe('waiting')
+    await expect(card).toContainText('touch made')
+    await choose('allow')
+    await expect(card).toContainText('touch next')
+    await expect(card.getByRole('button', { name: 'Allow', exact: true })).toBeInViewport()
+    await page.keyboard.press('Control+Enter')
+    await expect(card).toBeFocused()
+    expect(existsSync(belay.path('next'))).toBe(false)
+    await setTime(now + 1000)
+    await page.keyboard.press('Control+Enter')
+    await expect.poll(() => existsSync(belay.path('next'))).toBe(true)
     await awakeIs(true)
   })
 
@@ -101,6 +124,27 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
     await itemIs('next-thread', 'enabled')
     await page.keyboard.press('Control+Tab')
     await expect.poll(async () => (await belay.thread()).id).toBe(first)
+  })
+
+  await test.step('the Help menu', async () => {
+    await actInMain(
+      app.evaluate(({ dialog, shell }) => {
+        const [helped, show] = [[] as string[], dialog.showMessageBox]
+        shell.openPath = async (path) => (helped.push(path), 'No file manager')
+        dialog.showMessageBox = (async (_: unknown, { message }: any) => {
+          dialog.showMessageBox = show
+          return helped.push(message)
+        }) as any
+        Object.assign(globalThis, { helped })
+      }),
+    )
+    await choose('about')
+    await choose('open-logs')
+    await expect(page.getByText('logs could not be opened: No file manager').first()).toBeVisible()
+    expect(await lookInMain(() => app.evaluate(() => (globalThis as any).helped))).toEqual([
+      expect.stringMatching(/^Belay \d/),
+      join(belay.data, 'logs'),
+    ])
   })
 
   // A native dialog can't be clicked from here. The first is cancelled, and the second left open.
@@ -125,6 +169,7 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
     await awakeIs(false)
   })
 
+  const pid = await lookInMain(() => app.evaluate(() => process.pid))
   await test.step('a signal is not held up by the question', async () => {
     await belay.send('Try again')
     await awakeIs(true)
@@ -133,8 +178,25 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
     ).rejects.toThrow()
     await choose('close')
     await expect.poll(asked).toHaveLength(2)
+    // The quit's last step is held back until a second start has come.
+    await actInMain(
+      app.evaluate(({ app }) => {
+        const exit = app.exit.bind(app)
+        const closed = new Promise<number>((resolve) => (app.exit = resolve as any))
+        app.relaunch = (options) => console.error(`Starts again in ${options?.args?.at(-1)}`)
+        process.once('SIGUSR2', () => void closed.then(exit))
+      }),
+    )
+    const closed = page.waitForEvent('close')
+    process.kill(pid, 'SIGTERM')
+    await closed
+  })
+
+  await test.step('a second start during the quit is not lost', async () => {
     const exited = once(app.process(), 'exit')
-    process.kill(await lookInMain(() => app.evaluate(() => process.pid)), 'SIGTERM')
+    await new Cli(belay).run([belay.home], { env: belay.env })
+    await expect.poll(() => belay.log).toContain(`Starts again in ${belay.home}\n`)
+    process.kill(pid, 'SIGUSR2')
     expect(await exited).toEqual([0, null])
   })
 

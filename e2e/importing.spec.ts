@@ -70,6 +70,13 @@ test('lists, opens and follows past sessions, and imports what is dropped', asyn
   await expect(conversation.getByText('Twelve.')).toBeVisible()
   await expect(page.getByText('part of no session: history.jsonl.').first()).toBeVisible()
 
+  const blank = new ClaudeLog({ at: Date.now() - 60_000 }).say(' ')
+  const blankPath = blank.write(join(belay.root, 'blank.jsonl'))
+  await drop(belay, [blankPath])
+  await expect(page.getByText('No messages from the log yet')).toBeVisible()
+  blank.user('The first words').append(blankPath)
+  await expect(conversation.getByText('The first words')).toBeVisible()
+
   // What waits for a long import's end comes when it ends.
   const long = new ClaudeLog()
   for (let turn = 0; turn < 1500; turn++) long.user(`Turn ${turn}`).run('ls', 'x'.repeat(4000))
