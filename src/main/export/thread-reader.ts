@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { verbOf } from '../../shared/action-verb.ts'
 import { describeTurnEnd, formatCost, formatDuration, plural } from '../../shared/format.ts'
 import type { ActionItem, Item, ItemOf } from '../../shared/items.ts'
 import { ChunkStore } from '../store/chunks.ts'
@@ -120,7 +121,7 @@ export class ThreadReader implements Excerpts {
       }
       case 'action':
         return {
-          ...section(item.kind, item.verb, this.#action(item)),
+          ...section(item.kind, verbOf(item), this.#action(item)),
           ...{ object: item.object, remark: remarkOn(item) },
           failed: item.status === 'error' || Boolean(item.exitCode),
         }

@@ -16,7 +16,7 @@ import { closeOverlay } from './store.ts'
 import type { Entry, Page } from './types.ts'
 import { useGroups } from './use-groups.ts'
 
-const KEYS = '↑↓ to move · ↵ to open · Esc to close'
+const KEYS = <kbd>↑↓ to move · ↵ to open · Esc to close</kbd>
 const EACH_END = formatCount(INDEXED.action / 2)
 
 interface Typed {
@@ -34,8 +34,8 @@ function Everything({ onChoose, text, onText }: { onChoose: Choose } & Typed): R
   const isEmpty = groups.length === 0 && !error
   const isPending = isLoading || indexing !== null
   const limit = `Long outputs are searched in their first and last ${EACH_END} characters.`
-  const footer =
-    indexing === null ? <span>{query ? limit : KEYS}</span> : <Indexing done={indexing} />
+  const hint = query ? <span>{limit}</span> : KEYS
+  const footer = indexing === null ? hint : <Indexing done={indexing} />
   return (
     <Choices
       label="Search threads, files and commands"
@@ -64,7 +64,7 @@ function OnePage(props: { page: Page; onChoose: Choose; onBack: () => void }): R
     <Choices
       label={page.title}
       groups={entries.length > 0 ? [{ key: 'page', heading: '', entries }] : []}
-      footer="↵ to choose · Backspace to go back"
+      footer={<kbd>↵ to choose · Backspace to go back</kbd>}
       onText={setText}
       {...{ text, isLoading, onChoose, onBack }}
     >
