@@ -54,7 +54,8 @@ export function start(command, args, options = {}) {
  * @param {...(Promise<unknown> | false)} steps
  */
 export async function together(...steps) {
-  const errors = (await Promise.allSettled(steps)).flatMap((step) =>
+  const started = steps.filter((step) => step !== false)
+  const errors = (await Promise.allSettled(started)).flatMap((step) =>
     step.status === 'rejected' ? [step.reason] : [],
   )
   const unexpected = errors.find((error) => !(error instanceof StepError))

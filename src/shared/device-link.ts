@@ -24,7 +24,8 @@ export type ToServer =
 
 /** Events and replies share one sequence, so their order survives a dropped connection. */
 export type Sequenced =
-  { type: 'event'; event: AppEvent } | { type: 'reply'; id: number; reply: Reply }
+  | { type: 'event'; event: AppEvent }
+  | { type: 'reply'; id: number; reply: Reply }
 
 export type ToBrowser =
   | { type: 'welcome'; session: string; lastCall: number }

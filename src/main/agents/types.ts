@@ -94,7 +94,8 @@ export interface TurnEnd {
 
 /** `reason` is worded for the model. */
 export type Decision<Allowed = object> =
-  ({ allowed: true } & Allowed) | { allowed: false; reason: string }
+  | ({ allowed: true } & Allowed)
+  | { allowed: false; reason: string }
 
 /** What is to run in place of the proposed call, and what the model must be told about that. */
 export interface Revised {

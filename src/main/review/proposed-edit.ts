@@ -9,7 +9,8 @@ export interface Replacement {
 
 /** `path` is absolute. */
 export type ProposedEdit = { path: string } & (
-  { content: string } | { replacements: Replacement[] }
+  | { content: string }
+  | { replacements: Replacement[] }
 )
 
 const withCrlf = (text: string): string => text.replace(/\r?\n/g, '\r\n')

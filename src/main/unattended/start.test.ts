@@ -66,7 +66,7 @@ test('a dead agent, a signal, a restore, deleting and quitting each end a run, a
   await expect(start({ thread: { id: app.threadId }, text: 'Hi' })).rejects.toThrow('not started')
   app.model.on('Hang', () => gate().opened.then(() => say('Never.')))
   const stopper = new AbortController()
-  const endings = [
+  const endings: (() => unknown)[] = [
     () => stopper.abort(),
     () => context().threads.stopAllIn(app.projectId),
     () => app.call('threads.delete'),

@@ -15,7 +15,8 @@ export interface Next {
   text: string
   /** What the button beside it does. */
   action?:
-    { type: 'diff' | 'change' | 'restore'; id: string } | { type: 'carry-on' | 'open-folder' }
+    | { type: 'diff' | 'change' | 'restore'; id: string }
+    | { type: 'carry-on' | 'open-folder' }
 }
 
 function forRequest(request: Request): Next {

@@ -3,7 +3,8 @@ import type { ServerResponse } from 'node:http'
 /** Whole, or in pieces that are sent as they come. */
 export type Text = string | Iterable<string> | AsyncIterable<string>
 export type Block =
-  { type: 'text' | 'thinking'; text: Text } | { type: 'tool_use'; name: string; input: unknown }
+  | { type: 'text' | 'thinking'; text: Text }
+  | { type: 'tool_use'; name: string; input: unknown }
 
 /** One entry for each of the model's replies, and one for each thing that it was told. */
 export interface Said {
