@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import type { Readable, Writable } from 'node:stream'
 import { DevTools } from '../bench/threads/devtools.ts'
 import type { AppEvent, CallName, Input, Output, Reply } from '../src/shared/contract/index.ts'
+import { messageOf } from '../src/shared/errors.ts'
 import { Page, PageLost } from './page.ts'
 import type { Patience } from './patience.ts'
 import { kill, Lineage } from './processes.ts'
@@ -87,7 +88,11 @@ export class App extends EventEmitter<{ event: [AppEvent]; pageLost: [] }> {
   /** Waits for a new page to show the workspace, and lets calls through. */
   async ready(): Promise<void> {
     const { patience } = this.#options
-    await patience.poll('the window to show the workspace', () => this.page.join())
+    await patience
+      .poll('the window to show the workspace', () => this.page.join())
+      .catch((cause: unknown) => {
+        throw new Error(`${messageOf(cause)} ${this.page.obstacle}`, { cause })
+      })
     this.#isReady = true
     patience.changed()
   }

@@ -1,5 +1,6 @@
 import type { DevTools } from '../bench/threads/devtools.ts'
 import type { AppEvent } from '../src/shared/contract/index.ts'
+import { messageOf } from '../src/shared/errors.ts'
 
 export class PageLost extends Error {}
 
@@ -21,16 +22,23 @@ interface Listeners {
 /** What DevTools says of a page that is between two documents or two processes. */
 const IN_BETWEEN = /collected|context was destroyed|Cannot find .*context|crashed|navigated/i
 
-/** False until the sidebar is drawn, and in a page that has been joined before. */
+/** False until the sidebar is drawn. It may run twice in a page, if its first answer is lost. */
 const JOIN = `Boolean(
-  document.querySelector('nav') && globalThis.tellSoak && !globalThis.isJoined &&
-  (globalThis.isJoined = belay.subscribe((event) => tellSoak(JSON.stringify(event))))
+  document.querySelector('nav') && globalThis.tellSoak &&
+  (globalThis.isJoined ??= belay.subscribe((event) => tellSoak(JSON.stringify(event))))
 )`
+
+const LOOK = `location.href + ' reads: ' + document.body?.innerText.slice(0, 300)`
+
+/** A session that begins while its page is dying may never hear from the next one. */
+const SESSION_PATIENCE_MS = 5000
 
 const describe = ({ exception, text }: Thrown): string => exception?.description ?? text
 
 /** The window's page. Playwright gives a page up for good once it has crashed, so this uses DevTools. */
 export class Page {
+  /** What kept the latest `join` from succeeding. */
+  obstacle = ''
   readonly #devTools: DevTools
   #sessionId: string | undefined
   readonly #pending = new Set<(reason: Error) => void>()
@@ -47,16 +55,24 @@ export class Page {
 
   /** Starts to hear the events of a new page. False while there is none. */
   async join(): Promise<boolean> {
+    let giveUp: NodeJS.Timeout | undefined
     try {
-      this.#sessionId ??= await this.#attach()
+      this.#sessionId = await this.#attach()
+      this.obstacle = 'There is no page.'
       if (!this.#sessionId) return false
+      giveUp = setTimeout(() => this.lose(new PageLost()), SESSION_PATIENCE_MS)
       await this.#send('Runtime.enable')
       await this.#send('Runtime.addBinding', { name: 'tellSoak' })
-      return await this.evaluate<boolean>(JOIN)
+      if (await this.evaluate<boolean>(JOIN)) return true
+      this.obstacle = await this.evaluate<string>(LOOK)
     } catch (error) {
-      if (error instanceof Error && IN_BETWEEN.test(error.message)) return false
-      throw error
+      this.obstacle = error instanceof PageLost ? 'The page gives no answer.' : messageOf(error)
+      if (!(error instanceof PageLost) && !IN_BETWEEN.test(messageOf(error))) throw error
+    } finally {
+      clearTimeout(giveUp)
     }
+    this.lose(new PageLost())
+    return false
   }
 
   lose(reason: PageLost): void {
