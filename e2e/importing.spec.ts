@@ -1,12 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ClaudeLog, CodexLog } from '../src/main/importers/testing/logs.ts'
+import { PIXEL } from '../src/main/testing/pixel.ts'
 import type { Belay } from './support/belay.ts'
 import { Cli } from './support/cli.ts'
 import { expect, test } from './support/test.ts'
-
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 /** As the system does it, so that the files have paths. */
 async function drop({ page }: Belay, files: string[], on = page.getByRole('main')) {

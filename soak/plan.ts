@@ -1,13 +1,13 @@
 import { CAST } from './cast.ts'
 import { Dice } from './dice.ts'
 
-export const VICTIMS = ['app', 'renderer', 'agent', 'store'] as const
-export type Victim = (typeof VICTIMS)[number]
+const VICTIMS = ['app', 'renderer', 'agent', 'store'] as const
+type Victim = (typeof VICTIMS)[number]
 
 const IN_A_TURN = ['checkpoint', 'starting', 'streaming', 'approval', 'edit', 'command'] as const
 export type TurnMoment = (typeof IN_A_TURN)[number]
 /** `recovery` is the start that follows a kill of the app. */
-export type Moment = TurnMoment | 'restore' | 'recovery'
+type Moment = TurnMoment | 'restore' | 'recovery'
 
 export interface Kill {
   victim: Victim

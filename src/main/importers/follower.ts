@@ -1,7 +1,7 @@
 import { watch, type FSWatcher } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
-import { codeOf } from '../../shared/errors.ts'
+import { isMissing } from '../../shared/errors.ts'
 import type { Importer } from './importer.ts'
 import type { Entry } from './ledger.ts'
 import { QUIET_MS } from './progress.ts'
@@ -17,7 +17,7 @@ async function statIfThere(path: string): Promise<{ size: number; mtimeMs: numbe
   try {
     return await stat(path)
   } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null
+    if (isMissing(error)) return null
     throw error
   }
 }
@@ -119,7 +119,7 @@ export class Follower {
       this.#watchers.set(folder, watcher)
       return true
     } catch (error) {
-      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false
+      if (isMissing(error)) return false
       this.#report(error)
       return true
     }

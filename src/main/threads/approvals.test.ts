@@ -2,9 +2,8 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../testing/engine.ts'
-import { proposePlan, say, tool } from '../testing/scripted-model.ts'
+import { bash, proposePlan, say, tool } from '../testing/scripted-model.ts'
 
-const bash = (command: string) => tool('Bash', { command })
 const settings = (value: object) => ({ '.claude/settings.json': JSON.stringify(value) })
 const statuses = async (app: TestEngine) => (await app.items('action')).map(({ status }) => status)
 

@@ -3,9 +3,8 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../testing/engine.ts'
 import { writeFiles } from '../testing/repository.ts'
-import { tool } from '../testing/scripted-model.ts'
+import { bash, tool } from '../testing/scripted-model.ts'
 
-const bash = (command: string) => tool('Bash', { command })
 const hook = (event: string, command: string) =>
   JSON.stringify({ hooks: { [event]: [{ hooks: [{ type: 'command', command }] }] } })
 const slashCommand = (line: string) => `---\nallowed-tools: Bash(touch:*)\n---\nNow: !\`${line}\``

@@ -4,9 +4,8 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { claudeCode } from '../agents/claude/index.ts'
 import { CLAUDE } from '../testing/agent-environment.ts'
 import { TestEngine } from '../testing/engine.ts'
-import { gate, say, tool } from '../testing/scripted-model.ts'
+import { gate, never, say, tool } from '../testing/scripted-model.ts'
 
-const never = () => new Promise<never>(() => undefined)
 const sent = async (app: TestEngine) => (await app.items('user')).map(({ text }) => text)
 const usePath = (app: TestEngine, claude: string) =>
   app.call('settings.update', { patch: { agentPaths: { claude } } })

@@ -2,9 +2,8 @@ import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../testing/engine.ts'
 import { writeFiles } from '../testing/repository.ts'
-import { tool } from '../testing/scripted-model.ts'
+import { bash, tool } from '../testing/scripted-model.ts'
 
-const bash = (command: string) => tool('Bash', { command })
 const command = (command: string) => ({ type: 'command', command })
 const file = (path: string, content: string) => ({ type: 'file', path, content })
 

@@ -2,15 +2,13 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../testing/engine.ts'
-import { gate, say, think, tool } from '../testing/scripted-model.ts'
+import { PIXEL } from '../testing/pixel.ts'
+import { bash, gate, say, think, tool } from '../testing/scripted-model.ts'
 
 const FULL = { choices: { mode: 'full' } } as const
-const bash = (command: string, more = {}) => tool('Bash', { command, ...more })
 const waitFor = (file: string) => `until [ -e ${file} ]; do sleep 0.05; done`
 const texts = async (app: TestEngine, type: string) =>
   (await app.items(type)).map((item) => item.text)
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 test('text streams in order, intact, and find sees it before it is complete', async () => {
   const app = await TestEngine.start()

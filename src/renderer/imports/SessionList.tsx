@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, SearchX } from 'lucide-react'
 import { useMemo, useState, type ReactElement } from 'react'
-import { formatAge, formatBytes, plural, tildePath } from '../../shared/format.ts'
+import { formatAge, formatBytes, formatCount, plural, tildePath } from '../../shared/format.ts'
 import type { FoundSession } from '../../shared/imports.ts'
 import { RowList } from '../history/RowList.tsx'
 import { Empty, Spinner } from '../ui/Status.tsx'
@@ -60,7 +60,7 @@ export function SessionList({
           tabIndex={tabIndex}
           onClick={() => show(folder, 'all')}
         >
-          Show {count.toLocaleString('en-US')} more
+          Show {formatCount(count)} more
         </button>
       )
     }

@@ -1,5 +1,6 @@
 import type { FileDiff, LineCounts } from '../../../shared/diff.ts'
-import { fs, hasCode, lstatOrNull, removeFile, unlessMissing } from './fs.ts'
+import { hasCode } from '../../../shared/errors.ts'
+import { fs, lstatOrNull, removeFile, unlessMissing } from './fs.ts'
 import { Git } from './git.ts'
 import { MAX_FILES, refuseHomeFolder } from './limits.ts'
 import { compact, findLive } from './objects/compact.ts'

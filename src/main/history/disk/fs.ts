@@ -1,18 +1,15 @@
 import nodeFs, { type PathLike, type Stats } from 'node:fs'
-import { codeOf } from '../../../shared/errors.ts'
+import { hasCode, isMissing } from '../../../shared/errors.ts'
 
 /** Electron's own `fs` shows an .asar archive as a folder; here it is a file like any other. */
 export const fs = (process.getBuiltinModule('original-fs') as typeof nodeFs | undefined) ?? nodeFs
-
-export const hasCode = (error: unknown, ...codes: string[]): boolean =>
-  codes.includes(codeOf(error) ?? '')
 
 /** Null when the path isn't there. Any other failure is thrown: it never means "absent". */
 export function unlessMissing<T>(look: () => T): T | null {
   try {
     return look()
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return null
+    if (isMissing(error)) return null
     throw error
   }
 }

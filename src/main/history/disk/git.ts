@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { devNull } from 'node:os'
-import { hasCode } from './fs.ts'
+import { hasCode } from '../../../shared/errors.ts'
 
 export interface GitResult {
   status: number | null

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
 import { setTimeout } from 'node:timers/promises'
 import Database from 'better-sqlite3'
-import { codeOf } from '../../../shared/errors.ts'
-import { fs, hasCode, lstatOrNull, readOrNull, removeFile, unlessMissing } from './fs.ts'
+import { codeOf, hasCode } from '../../../shared/errors.ts'
+import { fs, lstatOrNull, readOrNull, removeFile, unlessMissing } from './fs.ts'
 import type { StoreDir } from './objects/store-dir.ts'
 
 export const SIDECARS = ['-wal', '-shm', '-journal']

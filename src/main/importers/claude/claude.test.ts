@@ -1,12 +1,10 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { TestEngine } from '../../testing/engine.ts'
+import { PIXEL } from '../../testing/pixel.ts'
 import { writeFiles } from '../../testing/temp.ts'
 import { detailOf, importOne, outline } from '../testing/imports.ts'
 import { ClaudeLog } from '../testing/logs.ts'
-
-const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYAAAAAYAAjCB0C8AAAAASUVORK5CYII='
 
 test('stores what a live thread has, though its folder is on another machine', async () => {
   const app = await TestEngine.start()

@@ -1,10 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { codeOf } from '../../../shared/errors.ts'
+import { isMissing } from '../../../shared/errors.ts'
 
 const NEVER_HOLD_LOGS = ['node_modules', '.git']
-
-const isGone = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '')
 
 function rethrow(error: unknown): never {
   throw error
@@ -31,7 +29,7 @@ export function logsIn(
         return logsIn(path, depth - 1, onUnreadable)
       })
   } catch (error) {
-    if (!isGone(error)) onUnreadable(error)
+    if (!isMissing(error)) onUnreadable(error)
     return []
   }
 }
@@ -46,7 +44,7 @@ export function sizeOf(path: string): number | undefined {
     const found = statSync(path)
     return found.isFile() ? found.size : undefined
   } catch (error) {
-    if (isGone(error)) return undefined
+    if (isMissing(error)) return undefined
     throw error
   }
 }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 export const ENV = { PATH: '/usr/bin:/bin' }
 
 /** Prints the pids of itself, a child, a stubborn child in its own session, and such an orphan. */
-export const FAMILY_SCRIPT = `
+const FAMILY_SCRIPT = `
   const { spawn, execFileSync } = require('node:child_process')
   const quiet = { stdio: 'ignore' }
   const stubborn = 'trap "" HUP TERM; '

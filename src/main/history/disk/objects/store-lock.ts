@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
-import { fs, hasCode } from '../fs.ts'
+import { hasCode } from '../../../../shared/errors.ts'
+import { fs } from '../fs.ts'
 import type { StoreDir } from './store-dir.ts'
 
 const WAIT_MS = 30_000

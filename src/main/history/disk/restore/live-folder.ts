@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs'
 import { join } from 'node:path'
-import { fs, hasCode, lstatOrNull, readOrNull, removeFile, syncFolder } from '../fs.ts'
+import { hasCode } from '../../../../shared/errors.ts'
+import { fs, lstatOrNull, readOrNull, removeFile, syncFolder } from '../fs.ts'
 import { ancestorsOf, childOf, fromBytes, onDisk, stagingToken } from '../paths.ts'
 import { entryOf, readWholeFile } from '../scan/read-file.ts'
 import { isSidecar } from '../scan/sidecars.ts'

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs'
-import { codeOf, messageOf } from '../../../../shared/errors.ts'
-import { createSynced, fs, hasCode, inGroups, removeFile, syncFolder } from '../fs.ts'
+import { codeOf, hasCode, messageOf } from '../../../../shared/errors.ts'
+import { createSynced, fs, inGroups, removeFile, syncFolder } from '../fs.ts'
 import { ancestorsOf, childOf, parentOf, stagingName } from '../paths.ts'
 import { fileOf } from '../snapshots/read.ts'
 import { loadDatabase } from '../sqlite.ts'

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path'
-import { fs, hasCode, readOrNull } from '../fs.ts'
+import { hasCode } from '../../../../shared/errors.ts'
+import { fs, readOrNull } from '../fs.ts'
 import type { StoreDir } from '../objects/store-dir.ts'
 import { pathInside } from '../paths.ts'
 import type { StoredPath } from '../types.ts'

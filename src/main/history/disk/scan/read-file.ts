@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs'
-import { codeOf, messageOf } from '../../../../shared/errors.ts'
-import { fs, hasCode, lstatOrNull, unlessMissing } from '../fs.ts'
+import { codeOf, hasCode, messageOf } from '../../../../shared/errors.ts'
+import { fs, lstatOrNull, unlessMissing } from '../fs.ts'
 import { MAX_FILE_BYTES } from '../limits.ts'
 import { oidOf } from '../objects/format.ts'
 import type { StoreDir } from '../objects/store-dir.ts'

@@ -21,7 +21,7 @@ export function stampOf(stat: Stats, tick = CLOCK_TICK_MS): Stamp {
   return isYoung ? DISTRUSTED : [stat.size, stat.mtimeMs, stat.ctimeMs, stat.ino, stat.mode]
 }
 
-export function stampMatches(stamps: Float64Array, row: number, stat: Stats): boolean {
+function stampMatches(stamps: Float64Array, row: number, stat: Stats): boolean {
   const at = row * STAMP_WIDTH
   return (
     stamps[at] === stat.size &&

@@ -1,6 +1,7 @@
 import type { FSWatcher } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
-import { fs, hasCode } from '../fs.ts'
+import { isMissing } from '../../../../shared/errors.ts'
+import { fs } from '../fs.ts'
 import { childOf, fromBytes, onDisk } from '../paths.ts'
 import type { StoredPath } from '../types.ts'
 
@@ -40,7 +41,7 @@ export class Watcher {
       old?.close()
     } catch (error) {
       // Without watches every save is a full scan: slower, and just as right.
-      if (!hasCode(error, 'ENOENT', 'ENOTDIR')) this.close()
+      if (!isMissing(error)) this.close()
     }
   }
 
