@@ -204,9 +204,9 @@ test('says what became of each stored row', async ({ belay }) => {
     'Searched toCsv 4 matches',
     'Ran npm install 2 files +12 −0',
     'Ran tsc no checkpoint exit code 2',
-    'Ran rm -r src denied',
-    'Ran sleep 9 stopped',
-    'Read gone.ts error',
+    'Did not run rm -r src denied',
+    'Tried to run sleep 9 stopped',
+    'Could not read gone.ts error',
     'Edited a.ts reverted +1 −1',
     'Revert turn',
     'Restore files to before this turn',
@@ -219,6 +219,7 @@ test('says what became of each stored row', async ({ belay }) => {
 
   // These come later than the rows and push them down, which could make a click miss.
   await expect(page.getByLabel('Timeline', { exact: true })).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Go to: Did not run rm -r src' })).toBeVisible()
   await expect(page.getByText('no known files')).toBeVisible()
   const message = list.getByRole('article', { name: 'You' })
   await expect(message).toContainText(/No checkpoint was saved.*The disk is full\./)

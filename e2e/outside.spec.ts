@@ -4,6 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { clientOn } from '../src/main/remote/outside/testing/client.ts'
 import { Cli } from './support/cli.ts'
 import { expect, say, test, tool } from './support/test.ts'
+import { lookAt, NARROW } from './support/views.ts'
 
 test('Claude Code edits with the config from Settings, and a restore over stdio waits for the person', async ({
   belay,
@@ -91,6 +92,8 @@ test('Claude Code edits with the config from Settings, and a restore over stdio 
     )
     notifications.click()
     await expect(button('Delete 1 file for good')).toBeEnabled()
+    await belay.resize(...NARROW)
+    await lookAt(belay, 'confirm-delete', dialog)
     patience.abort()
     await expect(givenUp).rejects.toThrow()
     await expect(dialog).toContainText('no longer waiting')
@@ -101,6 +104,7 @@ test('Claude Code edits with the config from Settings, and a restore over stdio 
     await expect(waiting).toContainText('Night shift · shop')
     await page.keyboard.press('ControlOrMeta+J')
     await expect(dialog).toContainText('changed by the key “Night shift”')
+    await lookAt(belay, 'confirm-restore', dialog)
     await button('Restore 1 file').click()
     expect(await restoring).toMatchObject({ files: ['price.js'] })
     expect(belay.read('price.js')).toBe('export const price = 1\n')

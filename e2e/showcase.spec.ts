@@ -282,6 +282,9 @@ test('every view fits and passes axe, and the main job needs no mouse', async ({
     for (const name of ['Serve the web app', 'Answer OpenAI', 'Run a Telegram bot'])
       await page.getByRole('switch', { name }).click()
     await look('settings-connect', /Base URL.*Bot token/s, main)
+    await expect(main.getByLabel('Project').locator(':checked'), 'not its worktree').toHaveText(
+      'shop',
+    )
     await button('Pair a device…').click()
     await lookAndClose('pair', 'Expires in')
   })

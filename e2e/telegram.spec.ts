@@ -1,6 +1,7 @@
 import { BotApiStandIn, TOKEN } from '../src/main/remote/telegram/testing/stand-in.ts'
 import { Cli } from './support/cli.ts'
 import { expect, test } from './support/test.ts'
+import { lookAt, NARROW } from './support/views.ts'
 
 test('the bot is set up, paired and revoked, in the window and by command', async ({ belay }) => {
   const telegram = await BotApiStandIn.start()
@@ -19,6 +20,8 @@ test('the bot is set up, paired and revoked, in the window and by command', asyn
 
     await section.getByRole('button', { name: 'Pair a chat…' }).click()
     const link = new URL(await page.getByLabel('Pairing link').innerText())
+    await belay.resize(...NARROW)
+    await lookAt(belay, 'pair-chat', page.getByRole('dialog'))
     telegram.write(1, `/start ${link.searchParams.get('start')}`)
     const chat = section.getByRole('group', { name: 'Tester 1' })
     await chat.getByRole('switch', { name: 'Relay approvals' }).click()

@@ -1,3 +1,4 @@
+import { verbOf, type Worded } from '../../shared/action-verb.ts'
 import type { ActionItem, ActionKind } from '../../shared/items.ts'
 import type { Segment } from '../../shared/timeline.ts'
 import type { Db } from '../store/database.ts'
@@ -23,7 +24,9 @@ const STEPS_WAITED = `
 // Background work would dwarf all else, and the agent wasn't waiting for it.
 const ENTRIES = `
   SELECT id, position, unfinished, data ->> 'kind' AS kind, data ->> 'status' AS status,
-    data ->> 'turnId' AS turnId, trim((data ->> 'verb') || ' ' || substr(row_text, 1, 80)) AS label,
+    data ->> 'turnId' AS turnId, data ->> 'verb' AS verb, substr(row_text, 1, 80) AS object,
+    data ->> 'exitCode' AS exitCode, data ->> 'startedAt' AS startedAt,
+    data ->> 'background' AS background, data ->> 'childCount' AS childCount,
     iif(data ->> 'background' OR (data ->> 'startedAt' IS NULL AND (${ONLY_WAITED})), 0,
       max(0, coalesce((data ->> 'endedAt') - coalesce(data ->> 'startedAt', data ->> 'at'), 0)
         - iif(data ->> 'childCount', (${STEPS_WAITED}), 0))) AS durationMs
@@ -59,6 +62,13 @@ export function toSegments(entries: Entry[], limit: number): Segment[] {
 }
 
 type Row = Entry & { position: number; unfinished: number }
+type StoredRow = Omit<Row, 'label'> & Worded & { object: string }
+
+function labelled(row: StoredRow): Row {
+  const { id, kind, status, turnId, durationMs, position, unfinished } = row
+  const label = `${verbOf(row)} ${row.object}`.trim()
+  return { id, kind, status, turnId, durationMs, position, unfinished, label }
+}
 
 /** Remembers the last thread asked about, so that a refresh reads only what may have changed. */
 export class Timelines {
@@ -76,7 +86,7 @@ export class Timelines {
     const open = this.#rows.findIndex(({ unfinished }) => unfinished)
     const settled = open < 0 ? this.#rows : this.#rows.slice(0, open)
     const from = (settled.at(-1)?.position ?? -1) + 1
-    this.#rows = settled.concat(this.#db.all<Row>(ENTRIES, threadId, from))
+    this.#rows = settled.concat(this.#db.all<StoredRow>(ENTRIES, threadId, from).map(labelled))
     return toSegments(this.#rows, limit)
   }
 }

@@ -2,6 +2,7 @@ import { FolderPlus, ImagePlus, Plus, TriangleAlert } from 'lucide-react'
 import { useRef, type ReactElement } from 'react'
 import { call } from '../bridge.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { isTouch } from '../ui/device.ts'
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/Menu.tsx'
 import { attempt } from '../ui/toasts.ts'
 import styles from './Composer.module.css'
@@ -15,7 +16,7 @@ function ModeItems({ choices, choose }: Chooser): ReactElement {
   const limits = useAgent()?.traits.modeLimits ?? {}
   return (
     <>
-      <MenuLabel>Approval mode (Shift+Tab)</MenuLabel>
+      <MenuLabel>Approval mode{!isTouch() && ' (Shift+Tab)'}</MenuLabel>
       {MODE_ORDER.map((mode) => (
         <MenuItem
           key={mode}

@@ -1,5 +1,4 @@
 import { useEffect, useState, type ReactElement } from 'react'
-import { encode } from 'uqr'
 import type { Pairing } from '../../shared/contract/devices.ts'
 import { call, on } from '../bridge.ts'
 import { Button } from '../ui/Button.tsx'
@@ -11,6 +10,7 @@ import { useLoad } from '../ui/use-load.ts'
 import { useNow } from '../ui/use-now.ts'
 import { Warning } from '../ui/Warning.tsx'
 import styles from './connect.module.css'
+import { Expiry, QrCode } from './Pairing.tsx'
 
 const startPairing = (): Promise<Pairing> => call('devices.startPairing', {})
 
@@ -36,13 +36,7 @@ export function PairDialog({ onClose }: { onClose: () => void }): ReactElement {
       onClose={onClose}
       footer={
         <>
-          {value && (
-            <span className={styles.expiry}>
-              {hasExpired
-                ? 'The link has expired.'
-                : `Expires in ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`}
-            </span>
-          )}
+          {value && <Expiry seconds={seconds} />}
           <Button onClick={onClose}>Cancel</Button>
           {hasExpired && (
             <Button variant="primary" onClick={reload}>
@@ -89,16 +83,5 @@ function Links({ links }: Pick<Pairing, 'links'>): ReactElement {
       )}
       <Copyable label="Pairing link" copyLabel="Copy the link" text={url} />
     </div>
-  )
-}
-
-/** Dark on light in both themes, which is what cameras expect. */
-function QrCode({ text }: { text: string }): ReactElement {
-  const { data, size } = encode(text, { ecc: 'M', border: 4 })
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')))
-  return (
-    <svg role="img" aria-label="QR code" viewBox={`0 0 ${size} ${size}`} className={styles.code}>
-      <path d={squares.join('')} />
-    </svg>
   )
 }

@@ -1,6 +1,7 @@
 import { Braces, ExternalLink } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import type { ActionDetail } from '../../shared/action-detail.ts'
+import { verbOf } from '../../shared/action-verb.ts'
 import { formatClock, formatDuration } from '../../shared/format.ts'
 import { call } from '../bridge.ts'
 import { ActionIcon, ActionObject } from '../conversation/ActionLook.tsx'
@@ -34,7 +35,7 @@ function Header({ detail, children }: { detail: ActionDetail; children: ReactNod
     <header className={styles.header}>
       <ActionIcon action={action} />
       <h2>
-        <b>{action.verb}</b> <ActionObject action={action} />
+        <b>{verbOf(action)}</b> <ActionObject action={action} />
       </h2>
       <StatusLabel {...status} />
       <p>{facts.filter(Boolean).join(' · ')}</p>

@@ -53,6 +53,7 @@ export function MergeDialog(props: { threadId: string; projectId: string }): Rea
   const commits = wantsCommit && (preview?.uncommitted.total ?? 0) > 0
   const obstacle = preview?.obstacle
   const busy = preview?.busy.map(({ title }) => title) ?? []
+  const isEmpty = preview?.commits.total === 0 && preview.uncommitted.total === 0
   // A commit may take away a conflict, and it has to come before the agent's own merge anyway.
   const isReady = commits
     ? message.trim() !== '' && obstacle?.type !== 'state'
@@ -123,7 +124,7 @@ export function MergeDialog(props: { threadId: string; projectId: string }): Rea
       {!preview && !error && <Loading label="Comparing…" />}
       {preview && (
         <div className={styles.body}>
-          {busy.length > 0 && (
+          {busy.length > 0 && !isEmpty && (
             <Warning>
               <p>
                 {quoted(busy)} {busy.length > 1 ? 'are' : 'is'} working in one of the two folders.
@@ -137,7 +138,7 @@ export function MergeDialog(props: { threadId: string; projectId: string }): Rea
             </Warning>
           )}
           {obstacle && <Obstacle obstacle={obstacle} />}
-          {preview.commits.total + preview.uncommitted.total === 0 && (
+          {isEmpty && (
             <Empty icon={CircleCheck} title="There is nothing to merge">
               The main folder has all of this worktree&apos;s commits.
             </Empty>
@@ -163,7 +164,8 @@ export function MergeDialog(props: { threadId: string; projectId: string }): Rea
           <p className={styles.note}>
             {preview.envFiles.total > 0 &&
               `Changed here, but ignored by Git and so not merged: ${inBrief(preview.envFiles)}. `}
-            The main folder is saved in a checkpoint first, and its uncommitted work stays.
+            {!isEmpty &&
+              'The main folder is saved in a checkpoint first, and its uncommitted work stays.'}
           </p>
         </div>
       )}

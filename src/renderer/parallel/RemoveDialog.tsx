@@ -63,7 +63,7 @@ export function RemoveDialog({ projectId }: { projectId: string }): ReactElement
   return (
     <Dialog
       title={`Remove the worktree ${project?.worktree?.branch}?`}
-      description={`${tildePath(project?.folder ?? '', home)} is deleted. ${hasThreads ? 'Its threads can still be read.' : 'No thread uses it any more.'}`}
+      description={`${tildePath(project?.folder ?? '', home)} will be deleted. ${hasThreads ? 'Its threads can still be read.' : 'No thread uses it any more.'}`}
       width={580}
       footer={footer}
       onClose={() => doing || closeDialog()}

@@ -4,6 +4,7 @@ import { call } from '../bridge.ts'
 import { useThread } from '../thread/context.ts'
 import { Button } from '../ui/Button.tsx'
 import { useLoad } from '../ui/use-load.ts'
+import { useWorkspace } from '../workspace/store.ts'
 import { openDialog } from './dialogs.ts'
 import { useWorktree } from './use-worktree.ts'
 import styles from './worktree.module.css'
@@ -34,7 +35,10 @@ function Offer(): ReactElement | null {
 
 export function WorktreeChoice(): ReactElement | null {
   const worktree = useWorktree()
-  if (worktree?.gone) return null
+  const { projectId } = useThread()
+  const trouble = useWorkspace(({ projects }) => projects[projectId]?.trouble)
+  // The folder's own notice says what is wrong, and the offer is made afresh once that is mended.
+  if (worktree?.gone || (trouble && !worktree)) return null
   return (
     <div className={styles.choice}>
       {worktree ? (

@@ -1,5 +1,6 @@
 import { FileClock } from 'lucide-react'
 import { useCallback, useMemo, type ReactElement } from 'react'
+import { verbOf } from '../../shared/action-verb.ts'
 import { plural } from '../../shared/format.ts'
 import type { FileTouch, ProjectFile } from '../../shared/search.ts'
 import { call } from '../bridge.ts'
@@ -59,7 +60,7 @@ function TouchRow({ touch, ...button }: RowProps & { touch: FileTouch }): ReactE
       {...button}
     >
       <ActionIcon action={action} />
-      <span className="dim">{action.verb}</span>
+      <span className="dim">{verbOf(action)}</span>
       <span className="truncate">
         <ActionObject action={action} />
       </span>

@@ -1,8 +1,8 @@
 import { useEffect, useState, type ReactElement } from 'react'
-import { renderSVG } from 'uqr'
 import type { TelegramPairing } from '../../shared/contract/telegram.ts'
 import { describeChat } from '../../shared/telegram.ts'
 import { call, on } from '../bridge.ts'
+import { Expiry, QrCode } from '../connect/Pairing.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Copyable } from '../ui/Copyable.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -32,6 +32,7 @@ export function PairChatDialog({ onClose }: { onClose: () => void }): ReactEleme
   const isOver = value !== undefined && (seconds <= 0 || withdrawn === value)
   const footer = (
     <>
+      {value && !isOver && <Expiry seconds={seconds} />}
       <Button onClick={onClose}>Cancel</Button>
       {isOver && (
         <Button variant="primary" onClick={reload}>
@@ -58,15 +59,10 @@ export function PairChatDialog({ onClose }: { onClose: () => void }): ReactEleme
       )}
       {value && !isOver && (
         <div className={styles.pairing}>
-          <img
-            alt="QR code"
-            className={styles.code}
-            src={`data:image/svg+xml,${encodeURIComponent(renderSVG(value.url, { border: 4 }))}`}
-          />
+          <QrCode text={value.url} />
           <Copyable label="Pairing link" copyLabel="Copy the link" text={value.url} />
           <p className="dim">
-            Open the link and press Start, or send the bot <code>{value.code}</code>. It expires in{' '}
-            {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, '0')}.
+            Open the link and press Start, or send the bot <code>{value.code}</code>.
           </p>
         </div>
       )}

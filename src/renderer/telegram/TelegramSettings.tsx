@@ -24,6 +24,12 @@ import styles from './telegram.module.css'
 const loadStatus = (): Promise<TelegramStatus> => call('telegram.status', {})
 const change = (patch: Partial<Settings>): void => attempt(call('telegram.configure', { patch }))
 
+/** A worktree isn't among the choices, so its parent stands for it. */
+function listedProjectOnScreen(): string | null {
+  const id = currentProjectId()
+  return useWorkspace.getState().projects[id ?? '']?.worktree?.parentId ?? id
+}
+
 export function TelegramSettings(): ReactElement {
   const { value, error, reload } = useLoad(loadStatus)
   useEffect(() => on('telegram.changed', reload), [reload])
@@ -78,7 +84,7 @@ function BotSwitch({ settings, connection }: TelegramStatus): ReactElement {
           {...control}
           checked={settings.enabled}
           onCheckedChange={(enabled) =>
-            change({ enabled, ...(!settings.projectId && { projectId: currentProjectId() }) })
+            change({ enabled, ...(!settings.projectId && { projectId: listedProjectOnScreen() }) })
           }
         />
       )}
@@ -101,7 +107,7 @@ function BotFields({ projectId, agentId, apiUrl }: Settings): ReactElement {
       <Choice
         label="Project"
         description="Where the chats' threads start."
-        options={listedProjects(projects).filter(({ worktree }) => !worktree?.gone)}
+        options={listedProjects(projects)}
         value={projectId ?? ''}
         onChange={(id) => change({ projectId: id })}
       />

@@ -1,11 +1,12 @@
 import { FolderLock, FolderX } from 'lucide-react'
-import { useCallback, useState, type ReactElement } from 'react'
+import { useCallback, useEffect, useState, type ReactElement } from 'react'
+import { folderGone } from '../../shared/folder-gone.ts'
 import { plural, tildePath } from '../../shared/format.ts'
 import type { Project } from '../../shared/workspace.ts'
 import { call } from '../bridge.ts'
 import { useTask } from '../parallel/use-task.ts'
 import { Button } from '../ui/Button.tsx'
-import { showError, showToast } from '../ui/toasts.ts'
+import { dismissToast, showError, showToast } from '../ui/toasts.ts'
 import { useLoad } from '../ui/use-load.ts'
 import styles from './FolderCard.module.css'
 import { useWorkspace } from './store.ts'
@@ -30,6 +31,7 @@ function Missing({ project, home }: { project: Project; home: string }): ReactEl
   const listCheckpoints = useCallback(() => call('checkpoints.list', { projectId }), [projectId])
   const { value: checkpoints, error } = useLoad(listCheckpoints)
   const [latest] = checkpoints ?? []
+  useEffect(() => () => dismissToast(folderGone(folder)), [folder])
   const locate = async (chosen: string | null, confirmed: boolean): Promise<void> => {
     if (chosen === null) return
     const result = await call('projects.locate', { projectId, folder: chosen, confirmed })
@@ -45,7 +47,7 @@ function Missing({ project, home }: { project: Project; home: string }): ReactEl
   if (project.trouble === 'absent' && !doubtful && !problem) {
     return (
       <div className={styles.absent} aria-busy={doing !== null}>
-        <p title={folder}>To go on here, an agent needs this session&apos;s folder.</p>
+        <p title={folder}>To go on here, an agent needs the folder.</p>
         <Button variant="quiet" onClick={choose}>
           {doing ?? 'Locate…'}
         </Button>
@@ -83,7 +85,7 @@ function Missing({ project, home }: { project: Project; home: string }): ReactEl
         {doubtful && (
           <>
             <Button onClick={() => perform('Locating…', () => locate(doubtful.folder, true))}>
-              Use this folder
+              Use it
             </Button>
             <Button variant="quiet" onClick={() => setDoubtful(null)}>
               Cancel
@@ -95,7 +97,7 @@ function Missing({ project, home }: { project: Project; home: string }): ReactEl
             Bring it back
           </Button>
         )}
-        <span>{doing}</span>
+        {doing && <span>{doing}</span>}
       </div>
     </>
   )

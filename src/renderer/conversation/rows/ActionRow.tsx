@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react'
 import { useStore } from 'zustand'
+import { verbOf } from '../../../shared/action-verb.ts'
 import { plural } from '../../../shared/format.ts'
 import type { ActionItem } from '../../../shared/items.ts'
 import { findable } from '../../find/matches.ts'
@@ -60,7 +61,7 @@ export function ActionLine({ action }: { action: ActionItem }): ReactElement {
       onKeyDown={(event) => stepOnArrowKey(event, threadId, action.id)}
     >
       <ActionIcon action={action} />
-      <span className={styles.verb}>{action.verb}</span>
+      <span className={styles.verb}>{verbOf(action)}</span>
       <span className={styles.object} title={action.object} {...findable(seek)}>
         <ActionObject action={action} />
       </span>
