@@ -1,6 +1,7 @@
 import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, writeFiles } from './support/test.ts'
+import { lookAt, NARROW } from './support/views.ts'
 
 test('a folder that has moved is located, and one that was deleted is brought back', async ({
   belay,
@@ -24,20 +25,28 @@ test('a folder that has moved is located, and one that was deleted is brought ba
   await expect(card).toContainText(/The folder .*shop is gone/)
   await expect(inSidebar).toBeVisible()
   await expect(belay.messageBox).toHaveValue('Halve the price')
+  const toasts = page.getByRole('region', { name: 'Notifications' })
+  await expect(toasts).toContainText('is gone')
+  await expect(page.getByText(/worktree/)).toHaveCount(0)
+  await belay.resize(...NARROW)
+  await lookAt(belay, 'folder-gone', card)
 
   await willPick(blog)
   await press('Locate…')
   await expect(card).toContainText('It looks like another project')
+  await lookAt(belay, 'folder-doubtful', card)
   await willPick(moved)
   await press('Choose another…')
   await expect(page.getByRole('region', { name: 'store', exact: true })).toBeVisible()
   await expect(card.or(inSidebar)).toHaveCount(0)
   await expect(belay.messageBox).toHaveValue('Halve the price')
+  await expect(page.getByText('is gone')).toHaveCount(0)
 
   renameSync(moved, join(belay.root, 'deleted'))
   await page.evaluate("dispatchEvent(new Event('focus'))")
   await press('Bring it back')
   await expect(page.getByText('Brought back 2 files.').first()).toBeVisible()
   await expect(card.or(inSidebar)).toHaveCount(0)
+  await expect(page.getByText('is not in a Git repository')).toBeVisible()
   expect(belay.read('../store/price.js')).toBe('2')
 })

@@ -252,7 +252,10 @@ test('a phone does the whole job by touch against belay serve, over a bad networ
         await look(name)
       }
       await expect(button(page, 'Pair a device…')).toBeHidden()
-      await go(/^Fix the export/)
+      await go('Search')
+      await look('palette')
+      await expect(page.getByText('Esc to close')).toHaveCSS('display', 'none')
+      await page.getByRole('option', { name: /^Fix the export/ }).tap()
     })
 
     await test.step('after a restart it loads afresh, with what was typed meanwhile', async () => {

@@ -1,6 +1,7 @@
 import { constants, statSync } from 'node:fs'
 import { access, stat } from 'node:fs/promises'
 import { codeOf } from '../../shared/errors.ts'
+import { folderGone } from '../../shared/folder-gone.ts'
 import type { Project } from '../../shared/workspace.ts'
 import type { EngineContext } from '../engine/context.ts'
 import type { Store } from '../store/index.ts'
@@ -9,9 +10,6 @@ import { isUnmounted } from './mount.ts'
 type Context = Pick<EngineContext, 'store' | 'events'>
 
 const DENIED = ['EROFS', 'EACCES', 'EPERM']
-
-const goneMessage = (folder: string): string =>
-  `The folder ${folder} is gone. If it was moved, locate it from one of its threads in Belay's window.`
 
 /** A folder on a disk that has stopped answering counts as missing too. */
 export async function troubleWith(folder: string): Promise<Project['trouble']> {
@@ -61,5 +59,5 @@ export function hasFolder(context: Context, projectId: string): boolean {
 
 export function requireFolder(context: Context, projectId: string): void {
   if (hasFolder(context, projectId)) return
-  throw new Error(goneMessage(context.store.projects.get(projectId).folder))
+  throw new Error(folderGone(context.store.projects.get(projectId).folder))
 }
