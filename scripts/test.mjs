@@ -38,7 +38,7 @@ await main(async () => {
     asStep(() => (electron = prepare(TEST_PACKAGES))),
   )
   const checksAndUnits = async () => {
-    if (!suite) await together(script('lint'), script('typecheck'))
+    if (!suite) await together(script('lint'), script('typecheck'), script('knip'))
     await unitTests(electron)
   }
   await together(

@@ -142,6 +142,12 @@ export class Killer {
       throw new Error(`The ${victim} had ended by itself.`)
     } else if (victim === 'renderer') {
       app.losePage()
+      // A DevTools session that begins while its page is dying may never hear from the next one.
+      await patience.poll('a new renderer', async () =>
+        (await app.page.rendererPids()).some(
+          (id) => id > 0 && !targets.some(({ pid }) => pid === id),
+        ),
+      )
       await app.ready()
     } else if (victim === 'store') {
       await waitForStore(this.#stage, seat.project)
