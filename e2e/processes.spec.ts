@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { CLAUDE } from '../src/main/testing/agent-environment.ts'
 import { bash } from '../src/main/testing/scripted-model.ts'
 import type { Belay } from './support/belay.ts'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { expect, say, test } from './support/test.ts'
 
 const SERVER = bash('echo listening; echo $$ > server.pid; exec sleep 600', {
@@ -99,4 +100,28 @@ test("when the agent's session is gone, the message is kept and a fresh start wo
   await expect(page.getByText(/lost the context/)).toBeVisible()
   await page.getByRole('button', { name: 'Start fresh' }).click()
   await expect.poll(() => existsSync(belay.path('fresh'))).toBe(true)
+})
+
+test('a page that dies is loaded again, whatever was started while it launched', async ({
+  belay,
+}) => {
+  await belay.open()
+  // Playwright gives a page up once it has crashed, so main keeps the count.
+  await actInMain(
+    belay.app.evaluate(({ BrowserWindow }) => {
+      const { spawn } = process.getBuiltinModule('node:child_process')
+      const page = BrowserWindow.getAllWindows()[0]!.webContents
+      const seen = ((globalThis as any).seen = { loads: 0 })
+      const kill = () => process.kill(page.getOSProcessId(), 'SIGKILL')
+      const load = page.loadURL.bind(page)
+      page.loadURL = (url) => {
+        // Each lives until the app ends, as an agent may.
+        queueMicrotask(() => Array.from({ length: 8 }, () => spawn('cat')))
+        return load(url).then(() => void (++seen.loads < 3 && kill()))
+      }
+      kill()
+    }),
+  )
+  const loads = () => lookInMain(() => belay.app.evaluate(() => (globalThis as any).seen.loads))
+  await expect.poll(loads).toBe(3)
 })

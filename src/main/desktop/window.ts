@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, screen } from 'electron'
 import type { BrowserWindowConstructorOptions } from 'electron'
 import { PAGE_URL } from './page.ts'
+import { withoutChildren } from './page-launch.ts'
 import { remember, remembered, rememberPlaceOf } from './window-memory.ts'
 import { fitToScreens, LEAST_SIZE, type WindowState } from './window-state.ts'
 
@@ -22,7 +23,9 @@ function reloadWhenStopped(window: BrowserWindow): void {
   function reload(): void {
     if (window.isDestroyed()) return
     nextAt = Date.now() + RELOAD_GAP_MS
-    loadPage(window).catch((error: unknown) => console.error('The page did not reload:', error))
+    withoutChildren(() => {
+      loadPage(window).catch((error: unknown) => console.error('The page did not reload:', error))
+    })
   }
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return
