@@ -31,8 +31,8 @@ test('the page handles every shortcut in the table, and spells none out itself',
     ...namesIn(COMMANDS).filter((name) => !isUsed(`use(Command|Step)\\(\\s*'${name}'`)),
     ...namesIn(LOCAL_SHORTCUTS).filter((name) => !isUsed(`isKeyFor\\('${name}'`)),
   ]
-  // The text field breaks a line by itself, and recall has a handler for both arrows.
-  expect(unhandled).toEqual(['new-line', 'recall'])
+  // The text field breaks a line by itself.
+  expect(unhandled).toEqual(['new-line'])
   const spelled = /['"`(](Mod|Ctrl|Cmd)\+|⌘|(?<![!.\w])(\w+\.)?(ctrl|meta)Key &&/
   expect(page.filter(({ text }) => spelled.test(text)).map(({ file }) => file)).toEqual([])
 })
