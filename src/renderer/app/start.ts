@@ -19,9 +19,7 @@ const reportView = (view: View): void =>
 async function firstThread(): Promise<Output<'desktop.landing'>> {
   const landing = await call('desktop.landing', {})
   // If this fails, so does opening the thread, which says why.
-  const peeking = Promise.allSettled([landing.threadId && peekAt(landing.threadId)])
-  readKept()
-  await peeking
+  if (landing.threadId) await Promise.allSettled([peekAt(landing.threadId)])
   return landing
 }
 
@@ -36,7 +34,7 @@ async function land(): Promise<true> {
     firstThread(),
     loadWorkspace(),
     // Or all would be laid out twice. Without it, the system's font serves.
-    Promise.allSettled([document.fonts.load('1em "Inter Variable"')]),
+    Promise.allSettled([document.fonts.load('1em "Inter Variable"')]).then(readKept),
   ])
   loadLocale()
   const [{ threadId, problems }] = await answers

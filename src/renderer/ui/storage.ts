@@ -5,7 +5,7 @@ import { inBrowser } from './device.ts'
 /** The window's first read of its storage waits for main, which is loading the engine just then. */
 let unread: (() => unknown)[] | null = inBrowser ? null : []
 
-/** Fills the stores that were made before main answered. Later ones are filled as they are made. */
+/** Fills the stores that were made as the page's script ran. Later ones are filled as they are made. */
 export function readKept(): void {
   for (const read of unread ?? []) read()
   unread = null
