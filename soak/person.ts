@@ -6,8 +6,9 @@ import { Job } from './job.ts'
 import { PageLost } from './page.ts'
 import type { Project, Stage } from './stage.ts'
 
-/** The thread may move on between a look and a click. */
-const TOO_LATE = /has already ended|has already been sent|There is no failed turn/
+/** The thread may move on between a look and a click, and an agent be killed while it is steered. */
+const TOO_LATE =
+  /has already ended|has already been sent|There is no failed turn|^queue.sendNow failed: Codex crashed/
 
 export interface Seat {
   index: number
