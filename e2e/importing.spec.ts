@@ -43,6 +43,9 @@ test('lists, opens and follows past sessions, and imports what is dropped', asyn
   const conversation = page.getByRole('log', { name: 'Conversation' })
   const bar = page.getByRole('region', { name: 'Import' })
   await expect(bar).toContainText('no checkpoints from before the import')
+  // Its folder was never on this machine, which is no cause for alarm.
+  await expect(page.getByRole('button', { name: 'Locate…' })).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Folder is gone' })).toHaveCount(0)
   await expect(bar).toContainText('1 line of the log was skipped.Following live')
   await expect(page.getByRole('button', { name: /What this session changed/ })).toContainText(
     '1 file',

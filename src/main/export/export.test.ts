@@ -142,3 +142,9 @@ test('replaces a file only with a whole export, and names the cause of a failure
     'Thread.md',
   ])
 })
+
+test('does not say that a denied command ran', async () => {
+  const rows = ['denied', 'done'].map((status) => ran('ls', '', { verb: 'Ran', status }))
+  const { text } = await stored(rows).save('markdown')
+  expect(text.match(/Did not run|Ran/g)).toEqual(['Did not run', 'Ran'])
+})

@@ -1,5 +1,6 @@
 import type { ActionBody } from '../../shared/action-detail.ts'
-import type { ActionItem, Todo } from '../../shared/items.ts'
+import type { ActionItem } from '../../shared/items.ts'
+import { progressOf } from '../agents/tools/describe.ts'
 import { verbFor } from '../agents/tools/kinds.ts'
 import type { ToolCall, ToolOutcome } from '../agents/types.ts'
 import type { StoredDetail } from '../store/items.ts'
@@ -22,9 +23,6 @@ export interface OpenAction {
 }
 
 const STOPPED: ToolOutcome = { status: 'stopped', result: 'It was stopped before it finished.' }
-
-const progressOf = (todos: Todo[]): string =>
-  `${todos.filter(({ status }) => status === 'done').length} of ${todos.length} done`
 
 /** Keeps the rows of a thread's actions, from start to end. */
 export class OpenActions {

@@ -19,6 +19,9 @@ const TODO_STATUSES: Record<string, Todo['status']> = {
 export const todoStatus = (status: string): Todo['status'] | undefined =>
   Object.hasOwn(TODO_STATUSES, status) ? TODO_STATUSES[status] : undefined
 
+export const progressOf = (todos: Todo[]): string =>
+  `${todos.filter(({ status }) => status === 'done').length} of ${todos.length} done`
+
 export const todosOf = (input: unknown): Todo[] =>
   ['todos', 'items', 'plan']
     .flatMap((name) => list(input, name))

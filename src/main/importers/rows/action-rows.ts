@@ -1,6 +1,7 @@
 import type { ActionBody } from '../../../shared/action-detail.ts'
 import { plural } from '../../../shared/format.ts'
-import type { ActionItem, Todo } from '../../../shared/items.ts'
+import type { ActionItem } from '../../../shared/items.ts'
+import { progressOf } from '../../agents/tools/describe.ts'
 import { verbFor } from '../../agents/tools/kinds.ts'
 import type { ToolCall, ToolOutcome } from '../../agents/types.ts'
 import { diffOfProposal } from '../../review/proposed-edit.ts'
@@ -27,9 +28,6 @@ function cut(text: string, whereWhole: string): string {
   const rest = plural(text.length - LONGEST_RESULT, 'more character')
   return `${text.slice(0, LONGEST_RESULT).toWellFormed()}\n… ${rest}, in ${whereWhole}.`
 }
-
-const progressOf = (todos: Todo[]): string =>
-  `${todos.filter(({ status }) => status === 'done').length} of ${todos.length} done`
 
 /** Keeps the rows of a log's actions, as `OpenActions` does for a live thread. */
 export class ActionRows {
