@@ -33,7 +33,7 @@ export function GeneralPage(): ReactElement {
             />
             <TextField
               label="Editor command"
-              description="Opens files from a conversation. Leave it empty to use the editor that is running."
+              description="Opens files from a conversation. Leave it empty to use VISUAL, EDITOR or a well-known editor."
               placeholder="For example: code"
               value={settings.editorCommand}
               onChange={(command) => changeSettings({ editorCommand: command.trim() })}
