@@ -6,7 +6,7 @@ import { app, BrowserWindow, Menu } from 'electron'
 // Belay's own switches. Without them this window would be slower and larger than it need be.
 const library = join(dirname(process.execPath), 'libGLESv2.so')
 if (existsSync(`${library}.2`) && !existsSync(library)) app.disableHardwareAcceleration()
-app.commandLine.appendSwitch('js-flags', '--optimize-for-size')
+app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=1 --heap-growing-percent=10')
 
 app.setPath('userData', process.env.BELAY_HOME ?? '')
 Menu.setApplicationMenu(null)

@@ -51,8 +51,10 @@ export function runDesktop(options: DesktopOptions): void {
   app.setPath('userData', join(options.dataFolder, 'window'))
   if (!app.requestSingleInstanceLock([folderArgument()])) return app.exit(0)
   if (lacksGraphicsLibrary()) app.disableHardwareAcceleration()
-  // Left to itself, V8 lets garbage take over 100 MB in the page and its workers.
-  app.commandLine.appendSwitch('js-flags', '--optimize-for-size')
+  // Left to itself, V8 lets garbage take over 100 MB in the page and its workers. Never use
+  // --optimize-for-size: compiler threads then wait for the page's thread to collect, and on a
+  // machine with few cores the page can freeze for good.
+  app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=1 --heap-growing-percent=10')
   enableCompileCache(join(app.getPath('userData'), 'Engine Cache'))
   // Electron would otherwise build a menu of its own first.
   Menu.setApplicationMenu(null)
