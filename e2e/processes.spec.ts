@@ -102,13 +102,13 @@ test("when the agent's session is gone, the message is kept and a fresh start wo
   await expect.poll(() => existsSync(belay.path('fresh'))).toBe(true)
 })
 
-test('a page that dies is loaded again, whatever was started while it launched', async ({
+test('a page that freezes or dies is loaded again, whatever was started while it launched', async ({
   belay,
 }) => {
   await belay.open()
   // Playwright gives a page up once it has crashed, so main keeps the count.
   await actInMain(
-    belay.app.evaluate(({ BrowserWindow }) => {
+    belay.app.evaluate(({ BrowserWindow, dialog }) => {
       const { spawn } = process.getBuiltinModule('node:child_process')
       const page = BrowserWindow.getAllWindows()[0]!.webContents
       const seen = ((globalThis as any).seen = { loads: 0 })
@@ -119,7 +119,10 @@ test('a page that dies is loaded again, whatever was started while it launched',
         queueMicrotask(() => Array.from({ length: 8 }, () => spawn('cat')))
         return load(url).then(() => void (++seen.loads < 3 && kill()))
       }
-      kill()
+      dialog.showMessageBox = async () => ({ response: 0, checkboxChecked: false })
+      void page.executeJavaScript('for (;;);')
+      // Chromium says so itself only after a key or a click has waited many seconds.
+      page.emit('unresponsive')
     }),
   )
   const loads = () => lookInMain(() => belay.app.evaluate(() => (globalThis as any).seen.loads))

@@ -6,6 +6,7 @@ import type { Engine } from '../engine/engine.ts'
 import { logError } from '../log/log.ts'
 import { startLoggedEngine } from '../log/logged-engine.ts'
 import { offerTextMenu } from './context-menu.ts'
+import { offerReloadWhenFrozen } from './frozen-page.ts'
 import { desktopHandlers } from './handlers.ts'
 import { keepAwake } from './keep-awake.ts'
 import { keychain } from './keychain.ts'
@@ -132,6 +133,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   const dispatch = logFailures(createDispatch(calls, handlers))
   addMenus(engine, window)
   followWork(engine, window)
+  offerReloadWhenFrozen(window, events)
   const disconnect = tellPage(engine, window, viewing)
   closeOnQuit(() => {
     disconnect()
