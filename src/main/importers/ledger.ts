@@ -3,6 +3,9 @@ import type { Db } from '../store/database.ts'
 import type { Progress } from './progress.ts'
 import type { Span } from './rows/types.ts'
 
+/** How long an agent may take to log what has no row yet, such as a prompt while it starts. */
+const UNSEEN_MS = 30_000
+
 /** Begins the id of every item and turn that comes from a log. */
 export const FROM_LOG = 'log-'
 
@@ -93,15 +96,31 @@ export class Ledger {
 
   /** The stretches of time whose records the thread has without the log. */
   ownSpans(entry: Entry): Span[] {
-    const turns = this.#db.all<{ from: number; to: number }>(
-      `SELECT started_at AS "from", coalesce(ended_at, ?) AS "to" FROM turns
+    const turns = this.#db.all<{ id: string; from: number; to: number; outcome: string | null }>(
+      `SELECT id, outcome, started_at AS "from", coalesce(ended_at, ?) AS "to" FROM turns
        WHERE thread_id = ? AND id NOT GLOB '${FROM_LOG}*'`,
       ...[Date.now(), entry.threadId],
     )
-    const spans = turns.map(({ from, to }): Span => [from, to])
+    const hasFailed = turns.some(({ outcome }) => outcome === 'failed')
+    const closedAt = hasFailed ? this.#failuresClosedAt(entry.threadId) : undefined
+    // A turn that Belay died in ends at its last row, and its agent may have logged more after that.
+    const spans = turns.map(({ id, from, to }): Span => {
+      const unseenUntil = Math.min(closedAt?.get(id) ?? to, to + UNSEEN_MS)
+      return [from, Math.max(to, unseenUntil)]
+    })
     if (this.threadThatRan(entry) !== entry.threadId) return spans
     // A fork's log begins with the turns that its thread was given.
     const sql = 'SELECT created_at AS at FROM threads WHERE id = ?'
     return [[0, this.#db.get<{ at: number }>(sql, entry.threadId)?.at ?? 0], ...spans]
+  }
+
+  /** When each failed turn got its last line: for one that Belay died in, at the next start. */
+  #failuresClosedAt(threadId: string): Map<string, number> {
+    const lines = this.#db.all<{ turnId: string; at: number }>(
+      `SELECT data ->> 'turnId' AS turnId, data ->> 'at' AS at FROM items
+       WHERE thread_id = ? AND type = 'turn-end' AND data ->> 'outcome' = 'failed'`,
+      threadId,
+    )
+    return new Map(lines.map(({ turnId, at }) => [turnId, at]))
   }
 }

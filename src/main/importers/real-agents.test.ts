@@ -80,21 +80,34 @@ test.each([claudeKit, codexKit])(
   },
 )
 
-test.each([claudeKit, codexKit])(
-  'never lists a $agentId session that Belay ran, but shows what a terminal added to it',
-  async (kit) => {
+test.each([
+  { kit: claudeKit, end: 'done' },
+  { kit: codexKit, end: 'done' },
+  { kit: codexKit, end: 'failed' },
+])(
+  'never lists a $kit.agentId session that Belay ran ($end), but shows what a terminal added to it',
+  async ({ kit, end }) => {
     const app = await TestEngine.start({ agent: kit })
     for (const name of ['First', 'Second']) app.model.on(name, say(`After ${name}`))
     await app.turn('First')
     await endAgent(app)
+    if (end === 'failed') {
+      // As after a crash: the turn ends before its agent logged the prompt, and is closed later.
+      const { db } = app.engine.store
+      db.run(`UPDATE turns SET ended_at = started_at, outcome = 'failed'`)
+      db.run(
+        `UPDATE items SET data = json_set(data, '$.outcome', 'failed') WHERE type = 'turn-end'`,
+      )
+    }
+    const rows = [...turn('First').with(2, `turn-end: ${end}`), ...turn('Second')]
     await inTerminal(app, kit.agentId, 'Second', sessionOf(app))
     expect((await app.call('imports.list')).sessions).toEqual([])
     expect(await app.call('imports.follow')).toBeNull()
-    await expect.poll(() => outline(app)).toEqual([...turn('First'), ...turn('Second')])
+    await expect.poll(() => outline(app)).toEqual(rows)
     const { threadId } = app
     const folder = kit === claudeKit ? '.claude/projects' : '.codex/sessions'
     expect((await importOne(app, join(app.home, folder))).id).toBe(threadId)
-    expect(await outline(app)).toEqual([...turn('First'), ...turn('Second')])
+    expect(await outline(app)).toEqual(rows)
   },
 )
 

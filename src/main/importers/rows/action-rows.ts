@@ -1,6 +1,6 @@
 import type { ActionBody } from '../../../shared/action-detail.ts'
 import { plural } from '../../../shared/format.ts'
-import type { ActionItem } from '../../../shared/items.ts'
+import type { ActionItem, Todo } from '../../../shared/items.ts'
 import { progressOf } from '../../agents/tools/describe.ts'
 import { verbFor } from '../../agents/tools/kinds.ts'
 import type { ToolCall, ToolOutcome } from '../../agents/types.ts'
