@@ -149,8 +149,9 @@ test.runIf(canMount)('a restore into a full or read-only folder changes nothing'
   ]
 
   disk.fill(50_000)
+  // Both are written at once, so either may be the one that finds no room.
   await expect(restore(app, id)).rejects.toThrow(
-    "large can't be written: the disk is full. The files are as they were before. Free some space, then try again.",
+    /^(a|large) can't be written: the disk is full\. The files are as they were before\. Free some space, then try again\.$/,
   )
   expect(now()).toEqual(['new', 'small', 3])
   disk.free()
