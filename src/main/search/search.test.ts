@@ -117,7 +117,7 @@ test('agrees with a plain scan on any text and query', () => {
     fc.constantFrom(...'aAb"*-ßẞİıſσςΣ猫😀\0\ufffd\uffff'),
     fc.string({ unit: 'binary', maxLength: 1 }),
   )
-  const texts = fc.sample(fc.string({ unit, minLength: 1 }), 150)
+  const texts = fc.sample(fc.string({ unit, minLength: 1 }), { seed: 1, numRuns: 150 })
   const threads = texts.map((text) => add([said(text)]).threadId)
   catchUp()
   const word = fc.string({ unit, minLength: 1, maxLength: 4 }).filter((text) => /^\S+$/.test(text))
@@ -136,7 +136,7 @@ test('agrees with a plain scan on any text and query', () => {
         expect(got.sort()).toEqual(expected.sort())
       },
     ),
-    { numRuns: 150 },
+    { seed: 1, numRuns: 150 },
   )
 })
 

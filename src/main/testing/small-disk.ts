@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { hasCode } from '../../shared/errors.ts'
 
 const AS_ROOT = process.getuid?.() === 0 ? [] : ['sudo', '-n']
 
@@ -31,7 +32,12 @@ export function smallDisk(folder: string, megabytes: number) {
     /** Takes up all the room that there is, but for `leaving` bytes. */
     fill(leaving = 0) {
       const { bavail, bsize } = statfsSync(folder)
-      writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - leaving)), { flag: 'a' })
+      try {
+        writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - leaving)), { flag: 'a' })
+      } catch (error) {
+        // Another writer took some of the room since it was measured, and the disk is just as full.
+        if (leaving > 0 || !hasCode(error, 'ENOSPC')) throw error
+      }
     },
     unmount,
     free: () => rmSync(filler),
