@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { startKeyring, withKeyring } from './support/keyring.ts'
+import { lookInMain } from './support/main-process.ts'
 import { expect, fail, say, test } from './support/test.ts'
 
 const KEY = 'sk-made-up-for-this-test'
@@ -29,7 +30,7 @@ test('agents and MCP servers are set up, and a thread picks its agent', async ({
     const codex = page.getByRole('group', { name: 'Codex' })
     await codex.getByRole('button', { name: 'Copy the install command' }).click()
     await expect
-      .poll(() => belay.app.evaluate(({ clipboard }) => clipboard.readText()))
+      .poll(() => lookInMain(() => belay.app.evaluate(({ clipboard }) => clipboard.readText())))
       .toBe('npm install -g @openai/codex')
   })
 

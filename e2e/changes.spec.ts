@@ -5,6 +5,7 @@ import { GITHUB_REMOTE, PULL_REQUEST, startGitHub } from '../src/main/changes/te
 import { lines, PERSON, stampsOf, writeScript } from '../src/main/changes/testing/samples.ts'
 import { button } from './support/button.ts'
 import { inspectorOf } from './support/conversation.ts'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { commitAll, expect, git, say, test, tool, writeFiles } from './support/test.ts'
 
 async function openChanges(page: Page) {
@@ -151,10 +152,12 @@ test('stages, discards, commits, pushes and opens a pull request', async ({ bela
     await expect(tab.getByRole('alert')).toContainText('remote: Closed today')
     rmSync(hook)
 
-    await belay.app.evaluate(({ shell }) => {
-      shell.openExternal = async (url) => void ((globalThis as any).opened = url)
-    })
-    const opened = () => belay.app.evaluate(() => (globalThis as any).opened)
+    await actInMain(
+      belay.app.evaluate(({ shell }) => {
+        shell.openExternal = async (url) => void ((globalThis as any).opened = url)
+      }),
+    )
+    const opened = () => lookInMain(() => belay.app.evaluate(() => (globalThis as any).opened))
     await button(tab, 'Pull request').click()
     await button(page, 'Open the compare page').click()
     await expect

@@ -5,11 +5,12 @@ import type { Page } from '@playwright/test'
 import { PIXEL } from '../src/main/testing/pixel.ts'
 import type { Belay } from './support/belay.ts'
 import { button } from './support/button.ts'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { expect, gate, say, test, tool } from './support/test.ts'
 
 /** Gives a function that runs SQL on the app's database, on Electron's Node. */
 async function databaseOf(belay: Belay) {
-  const electron = await belay.app.evaluate(() => process.execPath)
+  const electron = await lookInMain(() => belay.app.evaluate(() => process.execPath))
   const script = `new (require('better-sqlite3'))(process.argv[1]).exec(process.argv[2]).close()`
   return (sql: string) =>
     execFileSync(electron, ['-e', script, join(belay.data, 'belay.db'), sql], {
@@ -92,9 +93,11 @@ test('the message box writes, completes, attaches and remembers', async ({ belay
     await page.getByRole('menuitemradio', { name: 'Low' }).click()
     const library = join(belay.home, 'library')
     mkdirSync(library)
-    await belay.app.evaluate(({ dialog }, folder) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
-    }, library)
+    await actInMain(
+      belay.app.evaluate(({ dialog }, folder) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
+      }, library),
+    )
     await button(page, 'Add or change mode').click()
     await page.getByRole('menuitem', { name: 'Add a folder' }).click()
     await expect(page.getByRole('list', { name: 'Extra folders' })).toHaveText('~/library')

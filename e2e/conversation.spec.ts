@@ -5,6 +5,7 @@ import {
   liveText,
   recordEditor,
 } from './support/conversation.ts'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { openSeeded, row, times } from './support/seed.ts'
 import { expect, fail, gate, say, test, think, tool } from './support/test.ts'
 
@@ -65,12 +66,14 @@ test('streams Markdown that stays text, with links and message actions', async (
       'src/csv.ts:3',
       'the parser',
     ])
-    await belay.app.evaluate(({ shell }) => {
-      shell.openExternal = async (url) => void ((globalThis as any).opened = url)
-    })
+    await actInMain(
+      belay.app.evaluate(({ shell }) => {
+        shell.openExternal = async (url) => void ((globalThis as any).opened = url)
+      }),
+    )
     await answer.getByRole('link', { name: 'docs' }).click()
     await expect
-      .poll(() => belay.app.evaluate(() => (globalThis as any).opened))
+      .poll(() => lookInMain(() => belay.app.evaluate(() => (globalThis as any).opened)))
       .toBe('https://example.com/docs')
   })
 

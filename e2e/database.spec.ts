@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import type { Page } from '@playwright/test'
 import { PASSWORD, programPath, startPostgres } from '../src/main/databases/testing/servers.ts'
+import { lookInMain } from './support/main-process.ts'
 import { expect, test, tool } from './support/test.ts'
 
 async function openRestore(page: Page) {
@@ -64,7 +65,7 @@ test('a SQLite database that the app holds open sees its old rows again', async 
     'prisma/schema.prisma':
       'datasource db {\n  provider = "sqlite"\n  url = env("DATABASE_URL")\n}\n',
   })
-  const electron = await belay.app.evaluate(() => process.execPath)
+  const electron = await lookInMain(() => belay.app.evaluate(() => process.execPath))
   const app = spawn(electron, ['-e', APP, belay.path('prisma/dev.db')], {
     env: { ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['pipe', 'pipe', 'inherit'],

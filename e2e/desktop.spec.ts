@@ -47,6 +47,7 @@ test('the menu, the keys, staying awake, the warning and the log', async ({ bela
     await expect(belay.messageBox).toBeFocused()
     await choose('shortcuts')
     await sheet.getByRole('button', { name: 'Close' }).click()
+    await expect(belay.messageBox).toBeFocused()
   })
 
   await test.step('the panes are reached and hidden by keyboard', async () => {

@@ -6,6 +6,7 @@ import type { Locator, Page } from '@playwright/test'
 import { ClaudeLog } from '../src/main/importers/testing/logs.ts'
 import { BUILD } from './support/belay.ts'
 import { clipboardOf, conversationOf, inspectorOf, recordEditor } from './support/conversation.ts'
+import { actInMain } from './support/main-process.ts'
 import { expect, git, say, test, think, tool } from './support/test.ts'
 
 /** What any of the text below makes, as a file or as a variable in the page, if it is run. */
@@ -66,9 +67,11 @@ test('hostile text, names and diffs run nothing and load nothing', async ({
   // The policy would stop a load, and so hide a view that tried one.
   await page.evaluate(`blocked = [];
     addEventListener('securitypolicyviolation', (event) => blocked.push(event.blockedURI))`)
-  await belay.app.evaluate(({ BrowserWindow }) => {
-    BrowserWindow.getAllWindows()[0]!.isFocused = () => false
-  })
+  await actInMain(
+    belay.app.evaluate(({ BrowserWindow }) => {
+      BrowserWindow.getAllWindows()[0]!.isFocused = () => false
+    }),
+  )
   git(belay.project, 'switch', '-qc', BRANCH)
   model.on(
     'Look',

@@ -68,8 +68,9 @@ test('lists, opens and follows past sessions, and imports what is dropped', asyn
   await expect(conversation.getByText('Caught.')).toBeVisible()
   writeFileSync(join(belay.home, '.codex/history.jsonl'), '{"text":"Count the posts"}\n')
   await drop(belay, [join(belay.home, '.codex')], page.getByRole('navigation'))
-  await expect(conversation.getByText('Twelve.')).toBeVisible()
+  // The toast first, since it may be gone by the time the thread is drawn.
   await expect(page.getByText('part of no session: history.jsonl.').first()).toBeVisible()
+  await expect(conversation.getByText('Twelve.')).toBeVisible()
 
   const blank = new ClaudeLog({ at: Date.now() - 60_000 }).say(' ')
   const blankPath = blank.write(join(belay.root, 'blank.jsonl'))

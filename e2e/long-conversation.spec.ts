@@ -243,7 +243,8 @@ test('pages 50 MB of output, a 2 MB line and a 50,000-line diff', async ({ belay
   }
 
   await test.step('a caret at rest stops blinking, so that an idle window draws nothing', async () => {
-    await page.clock.install()
+    await page.clock.install({ time: 0 })
+    await page.clock.pauseAt(3_600_000)
     await belay.messageBox.press('a')
     await page.clock.fastForward(5000)
     await expect(belay.messageBox).toHaveCSS('caret-animation', 'manual')

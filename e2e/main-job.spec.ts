@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Page } from '@playwright/test'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { bytesOf, expect, gate, git, proposePlan, say, test, think, tool } from './support/test.ts'
 
 const CSV = "export const toCsv = (rows) => rows.map((row) => row.join(',')).join('\\n')\n"
@@ -89,7 +90,8 @@ test('a thread from first message to restore, restart and on', async ({
     lookedAway.open()
     await expect.poll(() => notifications.log).toContain('Waiting for you: Run git reset --hard')
     await expect(page.getByRole('navigation')).toContainText('needs approval')
-    const title = () => belay.app.evaluate((e) => e.BrowserWindow.getAllWindows()[0]!.getTitle())
+    const title = () =>
+      lookInMain(() => belay.app.evaluate((e) => e.BrowserWindow.getAllWindows()[0]!.getTitle()))
     await expect.poll(title).toBe('(1) Belay')
     await expect.poll(() => notifications.shown()).toBe(1)
     notifications.click()
@@ -103,10 +105,12 @@ test('a thread from first message to restore, restart and on', async ({
     await expect(card(page, 'rm logo.bin')).toBeVisible()
     expect(model.requests.at(-1)!.latest).toContain('That is my work')
     const { id } = await belay.thread()
-    await belay.app.evaluate(({ BrowserWindow }) => {
-      // There is no window manager here to take the focus away.
-      BrowserWindow.getAllWindows()[0]!.isFocused = () => false
-    })
+    await actInMain(
+      belay.app.evaluate(({ BrowserWindow }) => {
+        // There is no window manager here to take the focus away.
+        BrowserWindow.getAllWindows()[0]!.isFocused = () => false
+      }),
+    )
     await press(page, 'Allow')
     await expect.poll(() => notifications.log).toContain('Finished: Fields with commas')
     await expect(page.getByText(/Worked for .* · \$\d/)).toBeVisible()

@@ -1,5 +1,6 @@
 import { renameSync } from 'node:fs'
 import { join } from 'node:path'
+import { actInMain } from './support/main-process.ts'
 import { expect, test, writeFiles } from './support/test.ts'
 import { lookAt, NARROW } from './support/views.ts'
 
@@ -13,9 +14,11 @@ test('a folder that has moved is located, and one that was deleted is brought ba
   const inSidebar = page.getByRole('button', { name: 'Folder is gone' })
   const press = (name: string) => card.getByRole('button', { name }).click()
   const willPick = (folder: string) =>
-    belay.app.evaluate(({ dialog }, folder) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
-    }, folder)
+    actInMain(
+      belay.app.evaluate(({ dialog }, folder) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
+      }, folder),
+    )
 
   const [moved, blog] = [join(belay.home, 'store'), join(belay.home, 'blog')]
   writeFiles(blog, { 'post.md': '' })
@@ -41,6 +44,9 @@ test('a folder that has moved is located, and one that was deleted is brought ba
   await expect(card.or(inSidebar)).toHaveCount(0)
   await expect(belay.messageBox).toHaveValue('Halve the price')
   await expect(page.getByText('is gone')).toHaveCount(0)
+  // The card goes before the move has ended, and until then other work on the folder is refused.
+  const refusal = () => belay.call('projects.recreate', { projectId }).catch(String)
+  await expect.poll(refusal).toContain('is still there')
 
   renameSync(moved, join(belay.root, 'deleted'))
   await page.evaluate("dispatchEvent(new Event('focus'))")

@@ -3,6 +3,7 @@ import { promisify } from 'node:util'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { clientOn } from '../src/main/remote/outside/testing/client.ts'
 import { Cli } from './support/cli.ts'
+import { lookInMain } from './support/main-process.ts'
 import { expect, say, test, tool } from './support/test.ts'
 import { lookAt, NARROW } from './support/views.ts'
 
@@ -87,9 +88,11 @@ test('Claude Code edits with the config from Settings, and a restore over stdio 
       .poll(() => notifications.log)
       .toContain('Waiting for you: Delete price.js for good')
     await expect.poll(() => notifications.shown()).toBe(1)
-    expect(await belay.app.evaluate((e) => e.BrowserWindow.getAllWindows()[0]!.getTitle())).toBe(
-      '(1) Belay',
-    )
+    expect(
+      await lookInMain(() =>
+        belay.app.evaluate((e) => e.BrowserWindow.getAllWindows()[0]!.getTitle()),
+      ),
+    ).toBe('(1) Belay')
     notifications.click()
     await expect(button('Delete 1 file for good')).toBeEnabled()
     await belay.resize(...NARROW)

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Page } from '@playwright/test'
 import { bash } from '../src/main/testing/scripted-model.ts'
 import { inspectorOf } from './support/conversation.ts'
+import { actInMain } from './support/main-process.ts'
 import { expect, gate, proposePlan, say, test, tool } from './support/test.ts'
 
 const cards = (page: Page) => page.locator('[data-request-id]')
@@ -219,9 +220,11 @@ test('questions and plans are answered from their cards', async ({ belay, model 
   await test.step('it is edited, saved and approved', async () => {
     await button(page, 'Edit').click()
     await cards(page).getByLabel('Plan', { exact: true }).fill('# Move\n\n1. Back up\n2. Copy')
-    await belay.app.evaluate(({ dialog }, filePath) => {
-      dialog.showSaveDialog = async () => ({ canceled: false, filePath })
-    }, belay.path('plan.md'))
+    await actInMain(
+      belay.app.evaluate(({ dialog }, filePath) => {
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath })
+      }, belay.path('plan.md')),
+    )
     await button(page, 'Save as file').click()
     await expect(page.getByText(/^Saved the plan as/)).toBeVisible()
     expect(belay.read('plan.md')).toBe('# Move\n\n1. Back up\n2. Copy')

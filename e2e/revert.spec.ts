@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, renameSync } from 'node:fs'
 import { databaseFileOf } from '../src/main/engine/data-folder.ts'
+import { lookInMain } from './support/main-process.ts'
 import { expect, gate, test, tool } from './support/test.ts'
 
 const text = (first: string, middle: string) => `${first}\n2\n3\n4\n${middle}\n6\n7\n`
@@ -120,7 +121,7 @@ test('reverts from the inspector, the keys, a toast and Activity', async ({ bela
     await expect(toasts).not.toContainText('touch quiet')
   })
 
-  const electron = await belay.app.evaluate(() => process.execPath)
+  const electron = await lookInMain(() => belay.app.evaluate(() => process.execPath))
   const script = "new (require('better-sqlite3'))(process.argv[1]).exec(process.argv[2])"
   const alter = (sql: string) =>
     execFileSync(electron, ['-e', script, databaseFileOf(belay.data), sql], {

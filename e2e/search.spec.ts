@@ -4,6 +4,7 @@ import type { Page } from '@playwright/test'
 import { PIXEL } from '../src/main/testing/pixel.ts'
 import type { Belay } from './support/belay.ts'
 import { conversationOf, inspectorOf, shownMatch } from './support/conversation.ts'
+import { actInMain } from './support/main-process.ts'
 import { openSeeded, row, times } from './support/seed.ts'
 import { expect, test } from './support/test.ts'
 
@@ -21,9 +22,11 @@ async function choose(page: Page, query: string, first: string | RegExp = query)
 }
 
 const saveAs = (belay: Belay, filePath: string) =>
-  belay.app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ canceled: false, filePath })
-  }, filePath)
+  actInMain(
+    belay.app.evaluate(({ dialog }, filePath) => {
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath })
+    }, filePath),
+  )
 
 test('runs commands, and jumps to matches and to what changed a file', async ({ belay }) => {
   const page = await openSeeded(belay, [

@@ -1,13 +1,16 @@
 import { join } from 'node:path'
+import { actInMain } from './support/main-process.ts'
 import { expect, test, tool } from './support/test.ts'
 
 test('settings take effect, and are kept', async ({ belay, model }) => {
   const page = await belay.open({ 'README.md': '# Shop\n' })
   const stored = async () => (await belay.call('workspace.load')).settings
-  await belay.app.evaluate(({ Menu }) => {
-    const items = Menu.getApplicationMenu()!.items.flatMap(({ submenu }) => submenu?.items ?? [])
-    items.find(({ label }) => label === 'Settings')!.click()
-  })
+  await actInMain(
+    belay.app.evaluate(({ Menu }) => {
+      const items = Menu.getApplicationMenu()!.items.flatMap(({ submenu }) => submenu?.items ?? [])
+      items.find(({ label }) => label === 'Settings')!.click()
+    }),
+  )
   await expect(page.getByRole('heading', { name: 'Settings', level: 1 })).toBeVisible()
 
   await test.step('the theme changes the window', async () => {

@@ -3,6 +3,7 @@
 import type { Locator } from '@playwright/test'
 import { conversationOf, inspectorOf } from './support/conversation.ts'
 import { listen, walkTo } from './support/keyboard.ts'
+import { actInMain } from './support/main-process.ts'
 import { FILES, FINDINGS, kit, setUpShop } from './support/shop.ts'
 import { expect, test } from './support/test.ts'
 import { lookAt, NARROW } from './support/views.ts'
@@ -54,9 +55,11 @@ test('every view fits and passes axe, and the main job needs no mouse', async ({
 
   await test.step('by keyboard alone: open, ask, allow, inspect, restore and undo', async () => {
     await look('welcome', 'Welcome to Belay')
-    await belay.app.evaluate(({ dialog }, folder) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
-    }, belay.project)
+    await actInMain(
+      belay.app.evaluate(({ dialog }, folder) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
+      }, belay.project),
+    )
     await walkTo(button('Open a folder', main), 'Tab', 1)
     await keyboard.press('Enter')
     await expect(belay.messageBox).toBeFocused()
@@ -95,6 +98,8 @@ test('every view fits and passes axe, and the main job needs no mouse', async ({
     await expect(button('Restore 1 file')).toBeEnabled()
     await walkTo(button('Restore 1 file'))
     await keyboard.press('Enter')
+    // Under the pointer a toast stays, however long the checks and the walk take.
+    await toasts.getByText('Restored').hover()
     await expect(restore).toBeFocused()
     expect(belay.read('src/dates.ts')).toBe(FILES['src/dates.ts'])
     await look('toast', 'Restored', toasts)
@@ -103,6 +108,7 @@ test('every view fits and passes axe, and the main job needs no mouse', async ({
     await expect.poll(() => belay.read('src/dates.ts')).toContain('toLocaleDateString')
     await expect(page.locator(':focus')).toHaveCount(1)
     await button('Close', toasts).press('Enter')
+    await page.mouse.move(0, 0)
   })
 
   await test.step('a screen reader hears of a request in another thread, and not the stream', async () => {
@@ -279,8 +285,9 @@ test('every view fits and passes axe, and the main job needs no mouse', async ({
     await keyboard.press('Enter')
     await lookAndClose('key', 'Bearer', page.getByRole('dialog', { name: 'The key' }))
     await tab('Connect')
+    // What one switch reveals comes later and pushes the next down, which could make a click miss.
     for (const name of ['Serve the web app', 'Answer OpenAI', 'Run a Telegram bot'])
-      await page.getByRole('switch', { name }).click()
+      await page.getByRole('switch', { name }).press('Space')
     await look('settings-connect', /Base URL.*Bot token/s, main)
     await expect(main.getByLabel('Project').locator(':checked'), 'not its worktree').toHaveText(
       'shop',
@@ -292,7 +299,7 @@ test('every view fits and passes axe, and the main job needs no mouse', async ({
   await test.step('listening without TLS takes an agreement', async () => {
     // With every service off, nothing listens on that address.
     await belay.call('remote.configure', { patch: { services: [] } })
-    await button('Change…').click()
+    await button('Change…').press('Enter')
     await dialog.getByLabel('Address').fill('0.0.0.0')
     await keyboard.press('Enter')
     await look('no-tls', 'Not saved', dialog)

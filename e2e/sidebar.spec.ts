@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import type { Belay } from './support/belay.ts'
+import { actInMain, lookInMain } from './support/main-process.ts'
 import { commitAll, expect, fail, gate, git, say, test, tool } from './support/test.ts'
 
 const sidebar = (page: Page) => page.getByRole('navigation')
@@ -143,9 +144,11 @@ test('a folder is opened, trusted, laid out and removed', async ({ belay, model 
 
   await test.step('a bad argument is reported on the welcome screen', async () => {
     await expect(page.getByRole('alert')).toContainText('missing')
-    await belay.app.evaluate(({ dialog }, folder) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
-    }, belay.project)
+    await actInMain(
+      belay.app.evaluate(({ dialog }, folder) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
+      }, belay.project),
+    )
     await page.getByRole('main').getByRole('button', { name: 'Open a folder' }).click()
   })
 
@@ -173,7 +176,7 @@ test('a folder is opened, trusted, laid out and removed', async ({ belay, model 
     await expect.poll(width).toBeGreaterThan(before)
     const widened = await width()
     await sidebar(page).getByRole('button', { name: 'shop', exact: true }).click()
-    const electron = await belay.app.evaluate(() => process.execPath)
+    const electron = await lookInMain(() => belay.app.evaluate(() => process.execPath))
     await belay.quit()
     addThreads(electron, belay.data, 1000)
     page = await belay.launch({ folder: null })

@@ -1,5 +1,6 @@
 import { isRunning } from '../src/main/agents/process/testing/family.ts'
 import { skipFirstRun } from '../src/main/testing/agent-environment.ts'
+import { lookInMain } from './support/main-process.ts'
 import { expect, gate, say, test } from './support/test.ts'
 
 test('the terminal pane', async ({ belay, model }) => {
@@ -40,7 +41,9 @@ test('the terminal pane', async ({ belay, model }) => {
   await test.step('copy, paste and resize', async () => {
     await pane.locator('.xterm-screen').dblclick({ position: { x: 10, y: 6 } })
     await page.keyboard.press('Control+Shift+C')
-    await expect.poll(() => belay.app.evaluate((e) => e.clipboard.readText())).toBe('calm2')
+    await expect
+      .poll(() => lookInMain(() => belay.app.evaluate((e) => e.clipboard.readText())))
+      .toBe('calm2')
     await page.keyboard.insertText('echo got-')
     await page.keyboard.press('Control+Shift+V')
     await expect(rows).toContainText('got-calm2')

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { actInMain } from './support/main-process.ts'
 import { checkContents, Package, run } from './support/package.ts'
 import { expect, test, writeFiles } from './support/test.ts'
 
@@ -102,9 +103,11 @@ test('a newcomer takes the whole tour in the packaged app, with no key, no git a
     await picture('9-small')
   }
 
-  await belay.app.evaluate(({ dialog }, folder) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
-  }, belay.project)
+  await actInMain(
+    belay.app.evaluate(({ dialog }, folder) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
+    }, belay.project),
+  )
   await guide.getByRole('button', { name: 'Open a folder' }).click()
   await expect(guide).toBeHidden()
   await expect(belay.messageBox).toBeVisible()
