@@ -3,6 +3,7 @@ import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
 import { compileEagerly } from './scripts/vite/compile-eagerly.ts'
 import { deferSchemas } from './scripts/vite/defer-schemas.ts'
+import { engineChunks } from './scripts/vite/engine-chunks.ts'
 import { requireExternals } from './scripts/vite/require-externals.ts'
 import { dropUnusedSchemas } from './scripts/vite/drop-unused-schemas.ts'
 
@@ -20,6 +21,7 @@ export default defineConfig({
   main: {
     plugins: [
       deferSchemas,
+      engineChunks(),
       dropUnusedSchemas,
       requireExternals(['better-sqlite3', 'node-pty', 'electron']),
     ],

@@ -11,8 +11,10 @@ test('the page is walled in, and main checks what it sends', async ({ belay, mod
     'undefined',
     ['call', 'subscribe'],
   ])
-  const preferences = await belay.app.evaluate(({ BrowserWindow }) =>
-    (BrowserWindow.getAllWindows()[0]!.webContents as any).getLastWebPreferences(),
+  const preferences = await lookInMain(() =>
+    belay.app.evaluate(({ BrowserWindow }) =>
+      (BrowserWindow.getAllWindows()[0]!.webContents as any).getLastWebPreferences(),
+    ),
   )
   expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true })
 
@@ -83,9 +85,14 @@ test('there is one window, and it comes back as it was left', async ({ belay }) 
   )
   const sizes = await paneSizes()
   sizes.forEach((size, index) => expect(size).toBeGreaterThan(usual[index]!))
+  await belay.messageBox.fill('Half a')
+  const draft = async () =>
+    (await belay.call('threads.open', { threadId: (await belay.thread()).id, peek: true })).draft
+      .text
+  await expect.poll(draft).toBe('Half a')
   await belay.quit()
 
-  await test.step('the theme is right before there is an engine to ask', async () => {
+  await test.step('it is as it was, and takes typing, before there is an engine', async () => {
     const lock = appWithDatabase(join(belay.data, 'run', 'lock'))
     await lock.sql('BEGIN EXCLUSIVE')
     page = await belay.launch({ folder: null })
@@ -95,10 +102,13 @@ test('there is one window, and it comes back as it was left', async ({ belay }) 
         return [nativeTheme.themeSource, window.getBackgroundColor(), window.getBounds()]
       }),
     )
+    await expect(belay.messageBox).toBeFocused()
+    await page.keyboard.type(' thought')
+    await expect(belay.messageBox).toHaveValue('Half a thought')
     lock.close()
     expect(shown).toEqual(['dark', '#141518', bounds])
   })
-  await expect(belay.messageBox).toBeVisible()
+  await expect.poll(draft).toBe('Half a thought')
   expect(await page.evaluate('innerWidth')).toBe(1369)
   await page.keyboard.press('Control+Backquote')
   await expect.poll(paneSizes).toEqual(sizes)

@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module'
 import type { Plugin } from 'vite'
 
-const IMPORT = /^import (?:(\w+)|\{([^}]*)\}) from "([^"]+)";$/gm
+const IMPORT = /^import (?:(\w+),? )?(?:(\{[^}]*\}) )?from "([^"]+)";$/gm
 const REQUIRE =
   'const __load = process.getBuiltinModule("node:module").createRequire(import.meta.url);'
 
@@ -15,10 +15,11 @@ export const requireExternals = (commonJsPackages: string[]): Plugin => ({
   renderChunk(code) {
     const required = code.replace(
       IMPORT,
-      (line, whole: string | undefined, names: string, source: string) =>
-        isBuiltin(source) || commonJsPackages.includes(source)
-          ? `const ${whole ?? `{${names.replaceAll(' as ', ': ')}}`} = __load("${source}");`
-          : line,
+      (line, whole: string | undefined, names: string | undefined, source: string) => {
+        if (!isBuiltin(source) && !commonJsPackages.includes(source)) return line
+        const bindings = [whole, names?.replaceAll(' as ', ': ')].filter(Boolean)
+        return bindings.map((binding) => `const ${binding} = __load("${source}");`).join(' ')
+      },
     )
     return required === code ? null : { code: `${REQUIRE} ${required}`, map: null }
   },

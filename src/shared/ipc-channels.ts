@@ -1,2 +1,3 @@
 export const CALL_CHANNEL = 'belay:call'
 export const EVENT_CHANNEL = 'belay:event'
+export const FIRST_SCREEN_CHANNEL = 'belay:first-screen'

@@ -1,9 +1,11 @@
+import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { enableCompileCache, flushCompileCache } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { app, ipcMain, Menu } from 'electron'
 import type { Reply } from '../../shared/contract/index.ts'
-import { CALL_CHANNEL } from '../../shared/ipc-channels.ts'
+import { CALL_CHANNEL, FIRST_SCREEN_CHANNEL } from '../../shared/ipc-channels.ts'
+import { SavedFirstScreen } from './first-screen.ts'
 import { isOwnUrl, registerPageScheme, servePage } from './page.ts'
 import type { Session } from './session.ts'
 import { createWindow, loadPage, reveal } from './window.ts'
@@ -21,9 +23,17 @@ function folderArgument(): string | null {
   return folder ? resolve(folder) : null
 }
 
+/** Only to the first page that asks: one that is reloaded has an engine to ask. */
+function offerOnce(screen: string | null): void {
+  const unasked = [screen]
+  ipcMain.handle(FIRST_SCREEN_CHANNEL, ({ senderFrame }) =>
+    isOwnUrl(senderFrame?.url ?? '') ? (unasked.pop() ?? null) : null,
+  )
+}
+
 /**
  * The page's process needs this thread at several steps of its start. So this file imports little, and
- * the engine loads in two parts: while that process is launched, and while it reads its script.
+ * the engine loads while the page draws its saved first screen, or else while it reads its script.
  */
 async function open({ dataFolder, buildFolder }: DesktopOptions): Promise<Session> {
   await app.whenReady()
@@ -31,12 +41,18 @@ async function open({ dataFolder, buildFolder }: DesktopOptions): Promise<Sessio
   const window = createWindow(buildFolder)
   const loading = loadPage(window)
   // It is reported once there is an engine.
-  void Promise.allSettled([loading])
+  const loaded = Promise.allSettled([loading])
   reveal(window)
-  await import('../store/index.ts')
-  await Promise.race([pageAsked, Promise.allSettled([loading])])
+  const folder = folderArgument()
+  const page = join(buildFolder, 'renderer', 'index.html')
+  const firstScreen = new SavedFirstScreen({ dataFolder, page })
+  const saved = firstScreen.take()
+  // Given a folder, the window opens on a new thread there.
+  const shown = folder ? null : saved
+  offerOnce(shown)
+  await Promise.race([shown ? once(window.webContents, 'dom-ready') : pageAsked, loaded])
   const { startSession } = await import('./session.ts')
-  return startSession({ dataFolder, folder: folderArgument(), window, loading })
+  return startSession({ dataFolder, folder, window, loading, firstScreen })
 }
 
 /** conda-forge's runtime has none that Chromium can load, and would start its GPU process in vain. */

@@ -7,6 +7,7 @@ import { logError } from '../log/log.ts'
 import { startLoggedEngine } from '../log/logged-engine.ts'
 import { offerTextMenu } from './context-menu.ts'
 import { offerReloadWhenFrozen } from './frozen-page.ts'
+import type { SavedFirstScreen } from './first-screen.ts'
 import { desktopHandlers } from './handlers.ts'
 import { keepAwake } from './keep-awake.ts'
 import { keychain } from './keychain.ts'
@@ -106,6 +107,7 @@ interface SessionOptions {
   window: BrowserWindow
   /** Rejects if the page did not load. */
   loading: Promise<void>
+  firstScreen: SavedFirstScreen
 }
 
 /** For a window that is closed while Belay starts: the process is ending, and nothing has failed. */
@@ -113,7 +115,7 @@ const untilExit = (): Promise<never> => new Promise(() => undefined)
 
 /** Starts the engine, and joins the window to it. */
 export async function startSession(options: SessionOptions): Promise<Session> {
-  const { dataFolder, folder, window, loading } = options
+  const { dataFolder, folder, window, loading, firstScreen } = options
   if (window.isDestroyed()) return untilExit()
   logPageTrouble(window.webContents)
   const engine = await startLoggedEngine({
@@ -135,10 +137,10 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   followWork(engine, window)
   offerReloadWhenFrozen(window, events)
   const disconnect = tellPage(engine, window, viewing)
-  closeOnQuit(() => {
+  closeOnQuit(async () => {
     disconnect()
     viewing.rememberForNextStart()
-    return engine.close()
+    await firstScreen.saveAround(viewing.firstScreen(), () => engine.close())
   })
   // Electron's default is a blocking dialog for one, and a line nobody sees for the other.
   process.on('uncaughtException', (error) => events.report('Something went wrong', error))

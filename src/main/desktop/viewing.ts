@@ -1,5 +1,6 @@
 import type { Output } from '../../shared/contract/index.ts'
 import { messageOf } from '../../shared/errors.ts'
+import type { FirstScreen } from '../../shared/first-screen.ts'
 import type { Engine } from '../engine/engine.ts'
 
 const LAST_THREAD = 'lastThread'
@@ -45,6 +46,16 @@ export class Viewing {
   landing(): Output<'desktop.landing'> {
     const thread = this.#engine.store.threads.find(this.threadId ?? '')
     return { threadId: thread?.id ?? null, problems: this.#problems.splice(0) }
+  }
+
+  /** What the next start will show. Null if that is no thread, or if closing is going to change it. */
+  async firstScreen(): Promise<FirstScreen | null> {
+    const { handlers } = this.#engine
+    const workspace = await handlers['workspace.load']({})
+    const threadId = workspace.threads.find(({ id }) => id === this.threadId)?.id
+    const isBusy = workspace.threads.some(({ status }) => ['working', 'waiting'].includes(status))
+    if (!threadId || isBusy) return null
+    return { workspace, thread: await handlers['threads.open']({ threadId, peek: true }) }
   }
 
   rememberForNextStart(): void {

@@ -4,12 +4,13 @@ import { loadInstructionChanges } from '../instructions/store.ts'
 import { openRequest } from '../requests/open-request.ts'
 import { loadThreadTotals } from '../review/totals.ts'
 import { runFromMenu } from '../shortcuts/registry.ts'
-import { peekAt } from '../thread/use-live-state.ts'
-import { readKept } from '../ui/storage.ts'
+import { adoptPeek } from '../thread/use-live-state.ts'
+import { settleSoon, whenSettled } from '../ui/settled.ts'
 import { attempt, showError } from '../ui/toasts.ts'
 import { showThread, showView, useNavigation, type View } from '../workspace/navigation.ts'
 import { newestFirst } from '../workspace/selectors.ts'
 import { loadWorkspace, useWorkspace } from '../workspace/store.ts'
+import { adoptSavedScreen } from './first-screen.ts'
 
 const threadOf = (view: View): string | null => (view.type === 'thread' ? view.threadId : null)
 
@@ -18,32 +19,42 @@ const reportView = (view: View): void =>
 
 async function firstThread(): Promise<Output<'desktop.landing'>> {
   const landing = await call('desktop.landing', {})
+  const { threadId } = landing
   // If this fails, so does opening the thread, which says why.
-  if (landing.threadId) await Promise.allSettled([peekAt(landing.threadId)])
+  if (threadId)
+    await Promise.allSettled([call('threads.open', { threadId, peek: true }).then(adoptPeek)])
   return landing
 }
 
-/** The first use of each reads the locale's data, which is best done while main is still loading. */
-function loadLocale(): void {
-  'a'.localeCompare('B')
-  Number(0).toLocaleString()
-}
-
-async function land(): Promise<true> {
-  const answers = Promise.all([
-    firstThread(),
-    loadWorkspace(),
-    // Or all would be laid out twice. Without it, the system's font serves.
-    Promise.allSettled([document.fonts.load('1em "Inter Variable"')]).then(readKept),
-  ])
-  loadLocale()
-  const [{ threadId, problems }] = await answers
+function finishLanding({ problems }: Output<'desktop.landing'>): void {
   attempt(loadInstructionChanges())
   attempt(loadThreadTotals())
   problems.forEach(showError)
+}
+
+/** The engine may have changed things as it started. */
+async function catchUp(): Promise<void> {
+  const [landing] = await Promise.all([call('desktop.landing', {}), loadWorkspace()])
+  finishLanding(landing)
+}
+
+async function askEngine(): Promise<string | null> {
+  const [landing] = await Promise.all([firstThread(), loadWorkspace()])
+  finishLanding(landing)
+  return landing.threadId
+}
+
+async function land(): Promise<true> {
+  // Or all would be laid out twice. Without it, the system's font serves.
+  const font = Promise.allSettled([document.fonts.load('1em "Inter Variable"')])
+  const saved = await adoptSavedScreen()
+  if (saved) whenSettled(() => attempt(catchUp()))
+  const threadId = saved ?? (await askEngine())
+  await font
   const { view } = useNavigation.getState()
   if (threadId && view.type === 'welcome') showThread(threadId)
   else reportView(view)
+  settleSoon()
   return true
 }
 

@@ -1,5 +1,6 @@
 import { useDeferredValue, useMemo, type ReactElement } from 'react'
 import type { Project } from '../../shared/workspace.ts'
+import { useSettled } from '../ui/settled.ts'
 import { useNow } from '../ui/use-now.ts'
 import { useNavigation } from '../workspace/navigation.ts'
 import { listedProjects, newestFirst } from '../workspace/selectors.ts'
@@ -36,7 +37,7 @@ export function ProjectList(): ReactElement {
     )
   }, [all, threads, currentId])
   // The first draw stops at the window's lower edge.
-  const drawn = useDeferredValue(Infinity, countInSight(projects, byProject))
+  const drawn = useDeferredValue(useSettled()) ? Infinity : countInSight(projects, byProject)
 
   return (
     <div className={styles.projects}>

@@ -1,9 +1,11 @@
 import { useCallback, useEffect, useState } from 'react'
 import { createStore, type StoreApi } from 'zustand'
+import type { Output } from '../../shared/contract/index.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { ThreadState } from '../../shared/thread-state.ts'
 import { call, on } from '../bridge.ts'
 import { adoptDraft } from '../composer/drafts.ts'
+import { whenSettled } from '../ui/settled.ts'
 
 interface LiveState {
   state?: StoreApi<ThreadState>
@@ -21,9 +23,8 @@ function changedParts(before: ThreadState, after: ThreadState): Partial<ThreadSt
 /** The first thread's state, which lets the window be drawn in one go. */
 let peeked: StoreApi<ThreadState> | undefined
 
-export async function peekAt(threadId: string): Promise<void> {
-  const { state, draft } = await call('threads.open', { threadId, peek: true })
-  adoptDraft(threadId, draft)
+export function adoptPeek({ state, draft }: Output<'threads.open'>): void {
+  adoptDraft(state.threadId, draft)
   peeked = createStore(() => state)
 }
 
@@ -42,20 +43,24 @@ export function useLiveState(threadId: string): LiveState {
       announced = state
       store?.setState(changedParts(store.getState(), state))
     })
-    call('threads.open', { threadId }).then(
-      ({ state, draft }) => {
-        if (!current) return
-        adoptDraft(threadId, draft)
-        // An event that came first may be the newer. If it isn't, another is on its way.
-        const latest = announced ?? state
-        if (store) store.setState(changedParts(store.getState(), latest))
-        else store = createStore(() => latest)
-        setResult({ state: store })
-      },
-      (error: unknown) => current && setResult({ error: messageOf(error) }),
-    )
+    const open = (): undefined =>
+      void call('threads.open', { threadId }).then(
+        ({ state, draft }) => {
+          if (!current) return
+          adoptDraft(threadId, draft)
+          // An event that came first may be the newer. If it isn't, another is on its way.
+          const latest = announced ?? state
+          if (store) store.setState(changedParts(store.getState(), latest))
+          else store = createStore(() => latest)
+          setResult({ state: store })
+        },
+        (error: unknown) => current && setResult({ error: messageOf(error) }),
+      )
+    // Opening starts the login shell and the folder's first checkpoint.
+    const callOff = early ? whenSettled(open) : open()
     return () => {
       current = false
+      callOff?.()
       stop()
     }
   }, [threadId, round, early])

@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import type { AgentInfo } from '../../shared/agents.ts'
+import type { Output } from '../../shared/contract/index.ts'
 import { DEFAULT_SETTINGS, type Settings } from '../../shared/settings.ts'
 import type { Project, ThreadSummary } from '../../shared/workspace.ts'
 import { call, on } from '../bridge.ts'
@@ -29,8 +30,8 @@ const byId = <Row extends { id: string }>(rows: Row[]): Record<string, Row> =>
 const without = <Row extends { id: string }>(rows: Record<string, Row>, id: string) =>
   byId(Object.values(rows).filter((row) => row.id !== id))
 
-export async function loadWorkspace(): Promise<void> {
-  const { projects, threads, agents, settings, home } = await call('workspace.load', {})
+export function adoptWorkspace(workspace: Output<'workspace.load'>): void {
+  const { projects, threads, agents, settings, home } = workspace
   useWorkspace.setState({
     projects: byId(projects),
     threads: byId(threads),
@@ -38,6 +39,10 @@ export async function loadWorkspace(): Promise<void> {
     settings,
     home,
   })
+}
+
+export async function loadWorkspace(): Promise<void> {
+  adoptWorkspace(await call('workspace.load', {}))
   checkFolders()
 }
 
