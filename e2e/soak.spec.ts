@@ -24,5 +24,6 @@ test('eight threads lose nothing while the app, the renderer, agents and stores 
   for (const victim of ['app', 'renderer', 'agent', 'store']) {
     expect(output).toMatch(new RegExp(`^  ${victim} [1-9]`, 'm'))
   }
+  expect(output).toMatch(/^[1-9]\d* notices read/m)
   expect(output).toMatch(/^[1-9]\d+ checkpoints restored/m)
 })

@@ -39,6 +39,8 @@ interface AppOptions {
 export class App extends EventEmitter<{ event: [AppEvent]; pageLost: [] }> {
   readonly lineages: Lineage[] = []
   readonly pageErrors: string[] = []
+  /** The errors that the window has shown. */
+  readonly alerts: string[] = []
   answeredCalls = 0
   slowestCall = { name: '', ms: 0 }
   readonly #options: AppOptions
@@ -75,6 +77,7 @@ export class App extends EventEmitter<{ event: [AppEvent]; pageLost: [] }> {
     closeSync(log)
     const page = new Page(new DevTools(child.stdio[3] as Writable, child.stdio[4] as Readable), {
       onEvent: (event) => this.emit('event', event),
+      onAlert: (text) => this.alerts.push(text),
       onError: (text) => this.pageErrors.push(text),
     })
     const start = { child, lineage, page, exited: once(child, 'exit'), isDoomed: false }

@@ -19,6 +19,8 @@ const EXPECTED_NOTICES = /^(Belay closed during this turn|(Claude Code|Codex) cr
 /** Right only until the agent has finished a turn. */
 const UNSAVED_SESSION = /saved session is gone$|^Started fresh/
 const EXPECTED_GAPS = /^(Belay closed before|The turn was stopped before|The work was cancelled)/
+const EXPECTED_ALERTS =
+  /^The window stopped \(\w+\) and was reloaded\.|^Belay closed during a restore in [\w ]+\. It (is now finished: [^.]*\.|was rolled back, so the files are as they were before it\.)$/
 const LEFTOVER_WAIT_MS = 30_000
 
 export async function itemsOf({ app }: Stage, { seat }: Person): Promise<Item[]> {
@@ -43,6 +45,10 @@ export function checkMessages({ sends, seat }: Person, items: Item[]): string[] 
   })
 }
 
+/** Every command in the scripts writes. */
+const hasWritten = (item: Item): boolean =>
+  item.type === 'action' && item.status === 'done' && ['edit', 'terminal'].includes(item.kind)
+
 /** Nothing failed but what was killed, and nothing ran without its checkpoint. */
 export function checkRows({ seat }: Person, items: Item[]): string[] {
   const firstDone = items.find((item) => item.type === 'turn-end' && item.outcome === 'done')
@@ -54,8 +60,9 @@ export function checkRows({ seat }: Person, items: Item[]): string[] {
       return `${seat.title} says: ${item.title}. ${item.detail ?? ''}`
     }
     const mark = 'checkpoint' in item ? item.checkpoint : null
-    if (!mark || 'id' in mark || EXPECTED_GAPS.test(mark.error)) return []
-    return `Row ${item.position} of ${seat.title} has no checkpoint: ${mark.error}`
+    if (mark && 'id' in mark) return []
+    if (!hasWritten(item) && (!mark || EXPECTED_GAPS.test(mark.error))) return []
+    return `Row ${item.position} of ${seat.title} has no checkpoint: ${mark?.error ?? 'none was begun'}`
   })
 }
 
@@ -78,6 +85,9 @@ export async function checkTakesMessage(stage: Stage, person: Person): Promise<s
   if (status === 'idle' && hasRun && hasReplied) return []
   return [`${title} did not carry out a new message, and is now ${status}.`]
 }
+
+export const checkAlerts = (alerts: string[]): string[] =>
+  alerts.filter((text) => !EXPECTED_ALERTS.test(text)).map((text) => `The window said: ${text}`)
 
 export function checkNothingOpen(stage: Stage): string[] {
   const open = {

@@ -17,15 +17,28 @@ interface Thrown {
 interface Listeners {
   onEvent: (event: AppEvent) => void
   onError: (text: string) => void
+  onAlert: (text: string) => void
 }
 
 /** What DevTools says of a page that is between two documents or two processes. */
 const IN_BETWEEN = /collected|context was destroyed|Cannot find .*context|crashed|navigated/i
 
+/** What recovery finds at a start is no event: it comes with the page's first answer, and is shown. */
+const WATCH_ALERTS = `() => {
+  const toaster = document.querySelector('[aria-label=Notifications]')
+  const told = new WeakSet()
+  const tell = () => toaster.querySelectorAll('[role=alert] p').forEach((alert) => {
+    if (!told.has(alert)) tellSoak(JSON.stringify({ alert: alert.textContent }))
+    told.add(alert)
+  })
+  new MutationObserver(tell).observe(toaster, { childList: true })
+  tell()
+}`
+
 /** False until the sidebar is drawn. It may run twice in a page, if its first answer is lost. */
 const JOIN = `Boolean(
   document.querySelector('nav') && globalThis.tellSoak &&
-  (globalThis.isJoined ??= belay.subscribe((event) => tellSoak(JSON.stringify(event))))
+  (globalThis.isJoined ??= [(${WATCH_ALERTS})(), belay.subscribe((event) => tellSoak(JSON.stringify(event)))])
 )`
 
 const LOOK = `location.href + ' reads: ' + document.body?.innerText.slice(0, 300)`
@@ -43,10 +56,12 @@ export class Page {
   #sessionId: string | undefined
   readonly #pending = new Set<(reason: Error) => void>()
 
-  constructor(devTools: DevTools, { onEvent, onError }: Listeners) {
+  constructor(devTools: DevTools, { onEvent, onError, onAlert }: Listeners) {
     this.#devTools = devTools
     devTools.on('Runtime.bindingCalled', ({ payload }: { payload: string }) => {
-      if (this.#sessionId) onEvent(JSON.parse(payload) as AppEvent)
+      const told = JSON.parse(payload) as AppEvent | { alert: string }
+      if ('alert' in told) onAlert(told.alert)
+      else if (this.#sessionId) onEvent(told)
     })
     devTools.on('Runtime.exceptionThrown', ({ exceptionDetails }: { exceptionDetails: Thrown }) =>
       onError(describe(exceptionDetails)),

@@ -13,6 +13,8 @@ export interface Report {
   kills: Landed[]
   work: Work[]
   restored: number
+  /** How many errors the window showed, expected ones included. */
+  alerts: number
   answeredCalls: number
   slowestCall: { name: string; ms: number }
   faults: string[]
@@ -62,11 +64,12 @@ function workLines(work: Work[]): string[] {
 }
 
 export function describe(report: Report): string {
-  const { kills, work, restored, answeredCalls, slowestCall, faults } = report
+  const { kills, work, restored, alerts, answeredCalls, slowestCall, faults } = report
   return [
     ...killLines(kills),
     ...workLines(work),
     `${restored} checkpoints restored and compared`,
+    `${alerts} notices read in the window`,
     `${answeredCalls} calls answered; the slowest was ${slowestCall.name}, ${Math.round(slowestCall.ms)} ms`,
     faults.length === 0 ? 'Every check passed.' : 'FAILED:',
     ...faults.map((fault) => `  ${fault}`),

@@ -46,7 +46,12 @@ export class Soak {
     return {
       ...{ seed, kills: this.#killer.landed, work: this.#work, restored: this.#restored },
       ...{ answeredCalls: app.answeredCalls, slowestCall: app.slowestCall },
-      faults: [...this.#faults, ...app.pageErrors.map((text) => `The page threw: ${text}`)],
+      alerts: app.alerts.length,
+      faults: [
+        ...this.#faults,
+        ...checks.checkAlerts(app.alerts),
+        ...app.pageErrors.map((text) => `The page threw: ${text}`),
+      ],
     }
   }
 
