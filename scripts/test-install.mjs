@@ -4,6 +4,7 @@ import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { prepare } from './lib/prepare.mjs'
 import { main, root, run, StepError } from './lib/run.mjs'
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'belay-install-')))
@@ -110,6 +111,8 @@ await main(() => {
     const ways = process.argv.length > 2 ? process.argv.slice(2) : WAYS
     const unknown = ways.find((way) => !WAYS.includes(way))
     if (unknown) throw new StepError(`There is no "${unknown}". Choose from ${WAYS.join(', ')}.`)
+    // The window is opened by this checkout's Playwright.
+    prepare(['git', 'xvfb', 'xauth'])
     const gitUrl = `git+${pathToFileURL(root).href.replace(/\/$/, '')}`
     let tarball
     for (const way of ways) {

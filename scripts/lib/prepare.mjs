@@ -1,3 +1,6 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { digestOfInputs } from './build-inputs.mjs'
 import { ensureElectron } from './electron-runtime.mjs'
 import { installedState } from './installed.mjs'
 import { allowSpawnHelper } from './node-pty.mjs'
@@ -36,7 +39,15 @@ export function electronVite(args) {
   run(process.execPath, [inModules('electron-vite', 'bin', 'electron-vite.js'), ...args])
 }
 
-/** @param {string} [folder] */
+/**
+ * Leaves a build alone that is up to date: a running Belay goes on loading its parts from there.
+ * @param {string} [folder]
+ */
 export function build(folder = 'out') {
+  // Any other build empties this folder.
+  const stamp = resolve(root, folder, 'main', 'inputs.sha256')
+  const digest = digestOfInputs()
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
   electronVite(['build', '--logLevel', 'warn', '--outDir', folder])
+  writeFileSync(stamp, digest)
 }

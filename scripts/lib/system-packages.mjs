@@ -42,6 +42,15 @@ function installedPackages() {
   return new Set(names.map((name) => name.split(' ')[0]))
 }
 
+/**
+ * Where a library was renamed for 64-bit time, its old name can be ambiguous to apt.
+ * @param {string} name
+ */
+function installableName(name) {
+  const { stdout } = spawnSync('apt-cache', ['pkgnames', `${name}t64`], { encoding: 'utf8' })
+  return stdout.split('\n').includes(`${name}t64`) ? `${name}t64` : name
+}
+
 /** @param {string[]} packages Debian package names */
 export function ensureSystemPackages(packages) {
   if (process.platform !== 'linux' || !existsSync('/etc/debian_version')) return
@@ -53,13 +62,17 @@ export function ensureSystemPackages(packages) {
   if (missing.length === 0) return
   if (process.getuid?.() !== 0) {
     throw new StepError(
-      `Some system packages are missing. Install them, then try again:\n  sudo apt-get install ${missing.join(' ')}`,
+      `Some system packages are missing. Install them, then try again:\n  sudo apt-get install ${missing.map(installableName).join(' ')}`,
     )
   }
   console.log(`Installing system packages: ${missing.join(' ')}`)
   // A stale list can still serve the install, so only the install's own failure is fatal.
   spawnSync('apt-get', ['update', '-qq'], { stdio: 'inherit' })
-  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...missing], {
-    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-  })
+  run(
+    'apt-get',
+    ['install', '-y', '-qq', '--no-install-recommends', ...missing.map(installableName)],
+    {
+      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+    },
+  )
 }
