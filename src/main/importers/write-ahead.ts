@@ -29,12 +29,12 @@ export class WriteAhead {
   }
 
   async during<Value>(work: () => Promise<Value>): Promise<Value> {
-    if (this.#writers++ === 0) this.#db.get('PRAGMA wal_autocheckpoint = 0')
+    if (this.#writers++ === 0) this.#setFor('bulk')
     try {
       return await work()
     } finally {
       if (this.#sinceEmpty > COPY_EVERY / 4) await this.#empty()
-      if (--this.#writers === 0) this.#db.get(`PRAGMA wal_autocheckpoint = ${USUAL_PAGES}`)
+      if (--this.#writers === 0) this.#setFor('usual')
     }
   }
 
@@ -49,6 +49,11 @@ export class WriteAhead {
   async close(): Promise<void> {
     await this.#copying
     await this.#worker.end()
+  }
+
+  #setFor(use: 'bulk' | 'usual'): void {
+    this.#db.get(`PRAGMA wal_autocheckpoint = ${use === 'bulk' ? 0 : USUAL_PAGES}`)
+    this.#db.sizeCacheFor(use)
   }
 
   async #empty(): Promise<void> {

@@ -7,6 +7,9 @@ import { Health } from './health.ts'
 
 type Parameter = string | number | Uint8Array | null
 
+/** The system caches the file too, so a larger cache only helps one long run of writes. */
+const CACHE_KIB = { usual: 2000, bulk: 16_000 }
+
 /** Belay's own SQLite database, with its statements cached. */
 export class Db {
   readonly #health: Health | undefined
@@ -82,6 +85,10 @@ export class Db {
     } finally {
       this.#connection.pragma('synchronous = NORMAL')
     }
+  }
+
+  sizeCacheFor(use: keyof typeof CACHE_KIB): void {
+    this.#connection.pragma(`cache_size = -${CACHE_KIB[use]}`)
   }
 
   close(): void {

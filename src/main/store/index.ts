@@ -24,6 +24,7 @@ export interface Store {
 export function openStore(file: string): Store {
   const health = new Health(file)
   const db = openDatabase(health)
+  db.sizeCacheFor('usual')
   const chunks = new ChunkStore(db)
   return {
     db,
