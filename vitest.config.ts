@@ -23,7 +23,8 @@ export default defineConfig({
     // Limits catch hangs only; speed is measured in bench/.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Much of a test is waiting for a process or the disk.
+    maxWorkers: 3,
     silent: 'passed-only',
     expect: { requireAssertions: true, poll: { timeout: 30_000 } },
     reporters: ['default', './scripts/lib/no-skips-reporter.mjs'],

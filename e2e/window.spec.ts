@@ -75,6 +75,10 @@ test('there is one window, and it comes back as it was left', async ({ belay }) 
   )
   await expect.poll(() => page.evaluate('innerWidth')).toBe(1369)
   await page.keyboard.press('Control+Backquote')
+  // The terminal takes the focus when it is ready, and would take the keys that follow.
+  await expect(
+    page.getByRole('region', { name: 'Terminal', exact: true }).locator('textarea'),
+  ).toBeFocused()
   const usual = await paneSizes()
   const moves = { sidebar: 'ArrowRight', inspector: 'ArrowLeft', terminal: 'ArrowUp' }
   for (const [pane, key] of Object.entries(moves)) {

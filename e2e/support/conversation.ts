@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import type { Belay } from './belay.ts'
+import { lookInMain } from './main-process.ts'
 
 export const conversationOf = (page: Page) => page.getByRole('log', { name: 'Conversation' })
 export const inspectorOf = (page: Page) => page.getByRole('complementary', { name: 'Inspector' })
@@ -22,7 +23,7 @@ export function liveText() {
 }
 
 export const clipboardOf = (belay: Belay) =>
-  belay.app.evaluate(({ clipboard }) => clipboard.readText())
+  lookInMain(() => belay.app.evaluate(({ clipboard }) => clipboard.readText()))
 
 /** Makes a script the editor. Gives a function that reads what it was last asked to open. */
 export async function recordEditor(belay: Belay) {
