@@ -24,7 +24,7 @@ function importText(folder: string, text: string | Buffer) {
   const rows = []
   for (let batches = 0, complete = false; !complete; batches++) {
     expect(batches).toBeLessThan(100)
-    const { space, rowBytes, progress } = reading.next([])
+    const { space, rowBytes, progress } = reading.next({ spans: [], cut: [] })
     expect(Number.isFinite(progress.outputTokens)).toBe(true)
     rows.push(...unpackRows(space, rowBytes))
     complete = progress.complete

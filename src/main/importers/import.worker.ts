@@ -3,7 +3,7 @@ import { describeLog } from './logs/describe.ts'
 import { findSession, listSessions, surveyPaths } from './logs/survey.ts'
 import type { Batch, ReadingSpec } from './progress.ts'
 import { Reading } from './reading.ts'
-import type { Span } from './rows/types.ts'
+import type { OwnTurns } from './rows/types.ts'
 
 const readings = new Map<string, Reading>()
 
@@ -13,10 +13,10 @@ const api = {
   listSessions,
   surveyPaths,
   begin: (key: string, spec: ReadingSpec): void => void readings.set(key, new Reading(spec)),
-  next(key: string, ownSpans: Span[], space?: ArrayBuffer): Batch {
+  next(key: string, own: OwnTurns, space?: ArrayBuffer): Batch {
     const reading = readings.get(key)
     if (!reading) throw new Error('The reading was stopped before it finished.')
-    return reading.next(ownSpans, space)
+    return reading.next(own, space)
   },
   end: (key: string): void => void readings.delete(key),
 }

@@ -103,7 +103,9 @@ export class Importer {
     const { lastAt } = entry.progress
     if (!isRecent(lastAt)) return false
     // Once Belay has taken the session over, what is logged is its own doing.
-    return this.#parts.ledger.ownSpans(entry).every(([, to]) => lastAt > to + LOGGING_MS)
+    const { ledger } = this.#parts
+    if (ledger.ownSpans(entry).some(([, to]) => lastAt <= to + LOGGING_MS)) return false
+    return ledger.cutTurns(entry).every(({ closedAt }) => lastAt > closedAt)
   }
 
   #rest(threadId: string): void {

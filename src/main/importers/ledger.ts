@@ -1,10 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { Db } from '../store/database.ts'
 import type { Progress } from './progress.ts'
-import type { Span } from './rows/types.ts'
-
-/** How long an agent may take to log what has no row yet, such as a prompt while it starts. */
-const UNSEEN_MS = 30_000
+import type { CutTurn, Sent, Span } from './rows/types.ts'
 
 /** Begins the id of every item and turn that comes from a log. */
 export const FROM_LOG = 'log-'
@@ -28,6 +25,7 @@ type Row = Omit<Entry, 'cancelled' | 'progress'> & { cancelled: number; progress
 const ENTRIES = `SELECT agent_id AS agentId, session_id AS sessionId, thread_id AS threadId, path,
   prefix, cancelled, progress FROM imports`
 const SESSION = 'WHERE agent_id = ? AND session_id = ?'
+const OWN_TURNS = `thread_id = ? AND id NOT GLOB '${FROM_LOG}*'`
 
 const toEntry = (row: Row): Entry => ({
   ...row,
@@ -96,31 +94,44 @@ export class Ledger {
 
   /** The stretches of time whose records the thread has without the log. */
   ownSpans(entry: Entry): Span[] {
-    const turns = this.#db.all<{ id: string; from: number; to: number; outcome: string | null }>(
-      `SELECT id, outcome, started_at AS "from", coalesce(ended_at, ?) AS "to" FROM turns
-       WHERE thread_id = ? AND id NOT GLOB '${FROM_LOG}*'`,
+    const turns = this.#db.all<{ from: number; to: number }>(
+      `SELECT started_at AS "from", coalesce(ended_at, ?) AS "to" FROM turns WHERE ${OWN_TURNS}`,
       ...[Date.now(), entry.threadId],
     )
-    const hasFailed = turns.some(({ outcome }) => outcome === 'failed')
-    const closedAt = hasFailed ? this.#failuresClosedAt(entry.threadId) : undefined
-    // A turn that Belay died in ends at its last row, and its agent may have logged more after that.
-    const spans = turns.map(({ id, from, to }): Span => {
-      const unseenUntil = Math.min(closedAt?.get(id) ?? to, to + UNSEEN_MS)
-      return [from, Math.max(to, unseenUntil)]
-    })
+    const spans = turns.map(({ from, to }): Span => [from, to])
     if (this.threadThatRan(entry) !== entry.threadId) return spans
     // A fork's log begins with the turns that its thread was given.
     const sql = 'SELECT created_at AS at FROM threads WHERE id = ?'
     return [[0, this.#db.get<{ at: number }>(sql, entry.threadId)?.at ?? 0], ...spans]
   }
 
-  /** When each failed turn got its last line: for one that Belay died in, at the next start. */
-  #failuresClosedAt(threadId: string): Map<string, number> {
-    const lines = this.#db.all<{ turnId: string; at: number }>(
-      `SELECT data ->> 'turnId' AS turnId, data ->> 'at' AS at FROM items
-       WHERE thread_id = ? AND type = 'turn-end' AND data ->> 'outcome' = 'failed'`,
+  /** The failed turns. Their agents may have logged a prompt of Belay's after their last rows. */
+  cutTurns({ threadId }: Entry): CutTurn[] {
+    const turns = this.#db.all<{ id: string; startedAt: number; lastRowAt: number }>(
+      `SELECT id, started_at AS startedAt, ended_at AS lastRowAt FROM turns
+       WHERE ${OWN_TURNS} AND outcome = 'failed'`,
       threadId,
     )
-    return new Map(lines.map(({ turnId, at }) => [turnId, at]))
+    if (turns.length === 0) return []
+    // Codex gets the answer to a plan as a prompt.
+    const rows = this.#db.all<Sent & { turnId: string; type: string; at: number }>(
+      `SELECT id, type, data ->> 'turnId' AS turnId, data ->> 'at' AS at,
+         iif(type = 'user', data -> 'text', json_quote(result)) AS text
+       FROM items LEFT JOIN action_details ON item_id = id
+       WHERE thread_id = ? AND parent_id = '' AND id NOT GLOB '${FROM_LOG}*'
+         AND (type IN ('user', 'turn-end') OR (type = 'action' AND data ->> 'kind' = 'plan' AND result != ''))
+       ORDER BY position`,
+      threadId,
+    )
+    const byTurn = Map.groupBy(rows, ({ turnId }) => turnId)
+    return turns.map(({ id, startedAt, lastRowAt }) => {
+      const own = byTurn.get(id) ?? []
+      const closedAt = own.find(({ type }) => type === 'turn-end')?.at ?? lastRowAt
+      // As JSON, because SQLite would garble half a character.
+      const sent = own
+        .filter(({ type }) => type !== 'turn-end')
+        .map((row) => ({ id: row.id, text: JSON.parse(row.text) as string }))
+      return { startedAt, lastRowAt, closedAt, sent }
+    })
   }
 }

@@ -12,7 +12,7 @@ import {
   type ReadingSpec,
 } from './progress.ts'
 import { RowBuilder } from './rows/row-builder.ts'
-import type { Span } from './rows/types.ts'
+import type { OwnTurns } from './rows/types.ts'
 import type { LogRecord, SessionReader, Source } from './types.ts'
 
 /** Of the log. Its rows take the main thread a few milliseconds to store. */
@@ -178,7 +178,7 @@ export class Reading {
   }
 
   /** The rows are written into `space`, if they fit. */
-  next(ownSpans: Span[], space = new ArrayBuffer(0)): Batch {
+  next(own: OwnTurns, space = new ArrayBuffer(0)): Batch {
     const stored = this.#stored
     this.#pass.builder.drafts.beginBatch(space)
     if (stored && !this.#started && this.#isUnchanged(stored)) {
@@ -186,7 +186,8 @@ export class Reading {
     }
     this.#started = true
     const pass = this.#pass
-    pass.builder.ownSpans = ownSpans
+    pass.builder.ownSpans = own.spans
+    pass.builder.cutTurns.turns = own.cut
     let complete = false
     try {
       complete = pass.readSome()

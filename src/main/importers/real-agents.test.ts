@@ -89,17 +89,25 @@ test.each([
   async ({ kit, end }) => {
     const app = await TestEngine.start({ agent: kit })
     for (const name of ['First', 'Second']) app.model.on(name, say(`After ${name}`))
+    // Codex logs a note as part of the prompt.
+    const { threads } = app.engine.store
+    threads.saveMemory(app.threadId, { ...threads.memory(app.threadId), notes: ['It has moved.'] })
+    await app.restart()
     await app.turn('First')
+    expect(app.model.requests.at(-1)!.text).toContain('It has moved.')
     await endAgent(app)
     if (end === 'failed') {
       // As after a crash: the turn ends before its agent logged the prompt, and is closed later.
       const { db } = app.engine.store
       db.run(`UPDATE turns SET ended_at = started_at, outcome = 'failed'`)
+      db.run(`DELETE FROM items WHERE type = 'reply'`)
+      db.run(`UPDATE items SET position = 1 WHERE type = 'turn-end'`)
       db.run(
-        `UPDATE items SET data = json_set(data, '$.outcome', 'failed') WHERE type = 'turn-end'`,
+        `UPDATE items SET data = json_set(data, '$.outcome', 'failed', '$.position', 1) WHERE type = 'turn-end'`,
       )
     }
-    const rows = [...turn('First').with(2, `turn-end: ${end}`), ...turn('Second')]
+    const first = turn('First').toSpliced(1, 0, ...(end === 'failed' ? ['turn-end: failed'] : []))
+    const rows = [...first, ...turn('Second')]
     await inTerminal(app, kit.agentId, 'Second', sessionOf(app))
     expect((await app.call('imports.list')).sessions).toEqual([])
     expect(await app.call('imports.follow')).toBeNull()

@@ -47,7 +47,7 @@ export class SessionImport {
     const { context, ledger, reader, writeAhead } = this.#parts
     const { threadId, prefix } = this.#entry
     const rows = new RowStore(context, threadId)
-    const spans = ledger.ownSpans(this.#entry)
+    const own = { spans: ledger.ownSpans(this.#entry), cut: ledger.cutTurns(this.#entry) }
     const coming: Promise<Batch>[] = []
     let spare: ArrayBuffer | undefined
     let [announcedAt, complete] = [-Infinity, false]
@@ -56,7 +56,7 @@ export class SessionImport {
       // A batch is never left unstored at the end of a pass, since the worker has moved past it.
       for (let isLong = false; !signal.aborted; isLong = true) {
         while (coming.length < (isLong ? AHEAD : 1) && !complete) {
-          const next = reader.call('next', prefix, spans, spare)
+          const next = reader.call('next', prefix, own, spare)
           spare = undefined
           // Its failure is seen when its turn comes.
           next.catch(() => undefined)

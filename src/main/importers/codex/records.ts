@@ -68,6 +68,12 @@ function ownWords(message: unknown): string[] {
     })
 }
 
+/** Without the context that an editor puts ahead of it. */
+export function requestIn(whole: string): string {
+  const request = whole.startsWith('# Context from my IDE') ? whole.indexOf(IDE_REQUEST) : -1
+  return (request < 0 ? whole : whole.slice(request + IDE_REQUEST.length)).trim()
+}
+
 /** Null unless it is something that the person sent. */
 export function promptIn({ kind, value }: Entry): Prompt | null {
   let words: string[]
@@ -76,9 +82,7 @@ export function promptIn({ kind, value }: Entry): Prompt | null {
   else if (kind === 'user_message' && ['', 'plain'].includes(text(value, 'kind'))) {
     words = [text(value, 'message')]
   } else return null
-  const whole = words.filter(Boolean).join('\n')
-  const request = whole.startsWith('# Context from my IDE') ? whole.indexOf(IDE_REQUEST) : -1
-  const own = (request < 0 ? whole : whole.slice(request + IDE_REQUEST.length)).trim()
+  const own = requestIn(words.filter(Boolean).join('\n'))
   const urls = [
     ...list(value, 'content').map((part) => text(part, 'image_url')),
     ...list(value, 'images'),

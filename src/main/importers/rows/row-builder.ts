@@ -3,6 +3,7 @@ import type { CheckpointMark, ItemOf, Todo } from '../../../shared/items.ts'
 import type { Resume } from '../../agents/types.ts'
 import type { LogEvent } from '../types.ts'
 import { ActionRows } from './action-rows.ts'
+import { CutTurns } from './cut-turns.ts'
 import { Drafts, type Base, type Draft } from './drafts.ts'
 import type { Additions, Span, TurnRow } from './types.ts'
 
@@ -27,6 +28,7 @@ const noAdditions = (): Omit<Additions, 'space' | 'rowBytes' | 'turns'> => ({
 /** Turns a log's events into the rows that `Recorder` and `Turn` write for a live thread. */
 export class RowBuilder {
   readonly drafts = new Drafts()
+  readonly cutTurns = new CutTurns()
   /** When Belay itself ran the session. The thread has those turns already. */
   ownSpans: Span[] = []
   outputTokens = 0
@@ -40,6 +42,8 @@ export class RowBuilder {
   /** The task list's card, while only changes to the list have followed it. */
   #todosCard: Draft<ItemOf<'todos'>> | undefined
   #inOwnTurn = false
+  /** From when Belay last had the session, it knows better where to resume. */
+  #resumeIsOwn = false
 
   take(event: LogEvent): void {
     const actions = this.#actions
@@ -89,7 +93,7 @@ export class RowBuilder {
     const turns = [...this.#changedTurns].map(({ id, startedAt, endedAt, outcome, resume }) => ({
       ...{ id, startedAt, endedAt, outcome, resume },
     }))
-    const resume = this.#inOwnTurn ? undefined : (this.#resume ?? undefined)
+    const resume = this.#resumeIsOwn ? undefined : (this.#resume ?? undefined)
     const additions = { ...this.#added, ...this.drafts.endBatch(), turns, resume }
     this.#changedTurns.clear()
     this.#added = noAdditions()
@@ -100,11 +104,16 @@ export class RowBuilder {
   #isOwn(): boolean {
     const { at } = this.drafts
     if (!this.#inOwnTurn && this.ownSpans.some(([from, to]) => at >= from && at <= to)) {
-      this.#inOwnTurn = true
-      this.#turn = undefined
-      this.#todosCard = undefined
+      this.#leaveTurn(true)
     }
     return this.#inOwnTurn
+  }
+
+  #leaveTurn(forOwnTurn: boolean): void {
+    this.#inOwnTurn = forOwnTurn
+    this.#resumeIsOwn = true
+    this.#turn = undefined
+    this.#todosCard = undefined
   }
 
   #base(): Base {
@@ -120,6 +129,7 @@ export class RowBuilder {
   /** Returns the base of its first item. */
   #openTurn(): Base {
     this.#closeTurn('done')
+    this.#resumeIsOwn = false
     const base = this.#base()
     const [id, { at }] = [`${base.id}-turn`, base]
     const resume = this.#resume && JSON.stringify(this.#resume)
@@ -158,9 +168,13 @@ export class RowBuilder {
     this.#add({ item: { ...base, type: 'turn-end', reverted: false, ...line } })
   }
 
-  #prompt({ id, text, images: given, steered, byProgram }: EventOf<'prompt'>): void {
+  #prompt(prompt: EventOf<'prompt'>): void {
+    const { id, text, images: given, steered, byProgram = false } = prompt
+    const hasRow = this.cutTurns.claim(prompt, this.drafts.at)
     if (!steered && !byProgram) this.#inOwnTurn = false
     if (this.#isOwn()) return
+    // A terminal may have sent the same words, and the thread has no row of what followed them.
+    if (hasRow) return this.#leaveTurn(byProgram)
     const joins = steered && this.#turn ? true : undefined
     const base = joins ? this.#base() : this.#openTurn()
     const images = given

@@ -40,3 +40,23 @@ export interface Additions {
 
 /** From when to when. */
 export type Span = [from: number, to: number]
+
+/** What Belay gave an agent as a prompt, and the row that shows it. An image alone has no text. */
+export interface Sent {
+  id: string
+  text: string
+}
+
+/** A turn that Belay may have died in. It ends at its last row, and is closed at the next start. */
+export interface CutTurn {
+  startedAt: number
+  lastRowAt: number
+  closedAt: number
+  sent: Sent[]
+}
+
+/** What a thread has without its log. */
+export interface OwnTurns {
+  spans: Span[]
+  cut: CutTurn[]
+}
