@@ -22,14 +22,20 @@ export function createFolderCare(
   const watchers = new Map<string, FSWatcher>()
   /** A look at a dead network disk may never end, so none is begun beside it. */
   const looking = new Set<string>()
-  const mending = new Set<string>()
+  /** Asked for during a look, whose answer may be from before the cause. */
+  const lookAgain = new Map<string, Project>()
+  /** The end of the last work that was asked for on each folder. */
+  const mending = new Map<string, Promise<unknown>>()
   let isClosed = false
 
   async function look(project: Project): Promise<void> {
     const { id, folder } = project
-    if (looking.has(id)) return
+    if (looking.has(id)) return void lookAgain.set(id, project)
     looking.add(id)
     const trouble = await troubleWith(folder).finally(() => looking.delete(id))
+    const next = lookAgain.get(id)
+    lookAgain.delete(id)
+    if (next && !isClosed) return look(next)
     const unmoved = 'SELECT 1 FROM projects WHERE id = ? AND folder = ?'
     if (isClosed || !store.db.get(unmoved, id, folder)) return
     const isGone = trouble === 'missing' || isUnmounted(store, project)
@@ -49,12 +55,14 @@ export function createFolderCare(
       console.warn(`${dirname(folder)} can't be watched:`, error)
       unwatch(id)
     }
+    const check = (): void => events.inBackground(`${folder} was not checked`, look(project))
     try {
       const watcher = watch(dirname(folder), { persistent: false }, (_, name) => {
-        if (name === basename(folder))
-          events.inBackground(`${folder} was not checked`, look(project))
+        if (name === basename(folder)) check()
       })
       watchers.set(id, watcher.on('error', giveUp))
+      // It may have returned before the watch began.
+      check()
     } catch (error) {
       giveUp(error)
     }
@@ -71,10 +79,17 @@ export function createFolderCare(
     }
   })
 
-  async function alone<Value>(projectId: string, work: () => Promise<Value>): Promise<Value> {
-    if (mending.has(projectId)) throw new Error('Belay is already at work on that folder.')
-    mending.add(projectId)
-    return work().finally(() => mending.delete(projectId))
+  /** A folder shows as found before the work on it has ended, so the next waits for that. */
+  function alone<Value>(projectId: string, work: () => Promise<Value>): Promise<Value> {
+    const result = Promise.resolve(mending.get(projectId)).then(() => {
+      if (isClosed) throw new Error('Belay is closing.')
+      return work()
+    })
+    const ended = Promise.allSettled([result]).then(() => {
+      if (mending.get(projectId) === ended) mending.delete(projectId)
+    })
+    mending.set(projectId, ended)
+    return result
   }
 
   return {
