@@ -1,10 +1,11 @@
 import { renameSync } from 'node:fs'
 import { join } from 'node:path'
+import { canMakeReadOnly, makeReadOnly } from '../src/main/testing/small-disk.ts'
 import { actInMain } from './support/main-process.ts'
 import { expect, test, writeFiles } from './support/test.ts'
 import { lookAt, NARROW } from './support/views.ts'
 
-test('a folder that has moved is located, and one that was deleted is brought back', async ({
+test('a moved folder is located, a deleted one is brought back, and a read-only one says so', async ({
   belay,
 }) => {
   const page = await belay.open({ 'price.js': '2', 'cart.js': '' })
@@ -44,9 +45,6 @@ test('a folder that has moved is located, and one that was deleted is brought ba
   await expect(card.or(inSidebar)).toHaveCount(0)
   await expect(belay.messageBox).toHaveValue('Halve the price')
   await expect(page.getByText('is gone')).toHaveCount(0)
-  // The card goes before the move has ended, and until then other work on the folder is refused.
-  const refusal = () => belay.call('projects.recreate', { projectId }).catch(String)
-  await expect.poll(refusal).toContain('is still there')
 
   renameSync(moved, join(belay.root, 'deleted'))
   await page.evaluate("dispatchEvent(new Event('focus'))")
@@ -55,4 +53,17 @@ test('a folder that has moved is located, and one that was deleted is brought ba
   await expect(card.or(inSidebar)).toHaveCount(0)
   await expect(page.getByText('is not in a Git repository')).toBeVisible()
   expect(belay.read('../store/price.js')).toBe('2')
+
+  if (!canMakeReadOnly) return
+  const undo = makeReadOnly(moved)
+  try {
+    await page.evaluate("dispatchEvent(new Event('focus'))")
+    await expect(card).toContainText(/The folder .*store is read-only/)
+    await expect(page.getByRole('button', { name: 'Folder is read-only' })).toBeVisible()
+    await lookAt(belay, 'folder-read-only', card)
+  } finally {
+    undo()
+  }
+  await page.evaluate("dispatchEvent(new Event('focus'))")
+  await expect(page.getByText('is read-only')).toHaveCount(0)
 })

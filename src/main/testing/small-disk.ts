@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { hasCode } from '../../shared/errors.ts'
@@ -15,6 +15,19 @@ function asRoot(...words: string[]) {
 export const canMount =
   process.platform === 'linux' &&
   spawnSync('env', [...AS_ROOT, 'unshare', '-m', 'true']).status === 0
+
+export const canMakeReadOnly = process.getuid?.() !== 0 || canMount
+
+/** Makes a folder read-only, even for root, and returns what undoes that. */
+export function makeReadOnly(folder: string): () => void {
+  if (process.getuid?.() !== 0) {
+    const { mode } = statSync(folder)
+    chmodSync(folder, 0o555)
+    return () => chmodSync(folder, mode)
+  }
+  asRoot('mount', '--bind', '-o', 'ro', folder, folder)
+  return () => asRoot('umount', '--lazy', folder)
+}
 
 /** Makes an empty folder a real filesystem of its own, until the test ends. */
 export function smallDisk(folder: string, megabytes: number) {
