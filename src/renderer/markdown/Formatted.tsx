@@ -3,7 +3,7 @@ import { memo } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { stopIfScrolls } from '../ui/focus.ts'
-import { CodeBlock } from './CodeBlock.tsx'
+import { InnerCode } from './InnerCode.tsx'
 import { FileLink, Link } from './Link.tsx'
 import styles from './Markdown.module.css'
 import {
@@ -30,7 +30,7 @@ const components: Components = {
   pre: ({ node }) => {
     const code = node?.children.find((child) => child.type === 'element')
     const language = /language-([^,]+)/.exec(String(code?.properties.className ?? ''))?.[1]
-    return <CodeBlock code={textOf(code).replace(/\n$/, '')} language={language ?? ''} />
+    return <InnerCode code={textOf(code).replace(/\n$/, '')} language={language ?? ''} />
   },
   table: ({ children }) => (
     <div ref={stopIfScrolls} className={styles.table}>

@@ -1,3 +1,5 @@
+import type { Nodes } from 'mdast'
+
 export interface Fence {
   label: string
   code: string
@@ -21,4 +23,21 @@ export function leadingFence(text: string): Fence | null {
     code: body.slice(1, closing.index),
     rest: body.slice(closing.index + closing[0].length),
   }
+}
+
+/** The block that a text, a list or an item ends in, however deep in lists. */
+export function lastInLists(node: Nodes | undefined): Nodes | undefined {
+  const isOuter = node?.type === 'root' || node?.type === 'list' || node?.type === 'listItem'
+  return isOuter ? lastInLists(node.children.at(-1)) : node
+}
+
+/** A fence that its item's end cuts short keeps other blank lines than one that ends the text. */
+export function endsInUnclosedFence(node: Nodes | undefined, text: string): boolean {
+  const last = lastInLists(node)
+  if (last?.type !== 'code') return false
+  const source = text.slice(last.position?.start.offset, last.position?.end.offset)
+  const marker = /^(`{3,}|~{3,})/.exec(source)?.[0]
+  if (!marker) return false
+  const closing = new RegExp(`\\n\\s*${marker}+\\s*$`)
+  return !closing.test(source) || closing.test(`\n${last.value}`)
 }

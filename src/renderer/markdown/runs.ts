@@ -1,9 +1,9 @@
 import type { List } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { inGroups } from '../code/groups.ts'
-import { leadingFence } from './fence.ts'
+import { endsInUnclosedFence, leadingFence } from './fence.ts'
 
-const PIECE_LENGTH = 400
+export const PIECE_LENGTH = 400
 export const PIECE_LINES = 40
 const TABLE_HEAD = /^\n*(\|[^\n\\]*\|) *\n(\|(?: *:?-+:? *\|)+) *\n/
 
@@ -43,6 +43,8 @@ const isLoose = ({ children }: List, count: number): boolean =>
   })
 
 function cutList(run: ListRun | undefined, text: string, pieceLength: number): Run | undefined {
+  // One long item has nowhere to be cut.
+  if (!run && !/\n[-+*\d]/.test(text.trimStart())) return undefined
   const [list] = fromMarkdown(text).children
   if (list?.type !== 'list') return run
   const firstStarts = run ? run.starts : list.ordered ? [list.start ?? 1] : undefined
@@ -52,6 +54,7 @@ function cutList(run: ListRun | undefined, text: string, pieceLength: number): R
   for (const [item, { position }] of list.children.entries()) {
     const { column, offset = 0 } = position?.start ?? {}
     if (item === 0 || column !== 1 || offset - cut.offset < pieceLength) continue
+    if (endsInUnclosedFence(list.children[item - 1], text)) continue
     // An item can be relied on once its first line has ended.
     if (!text.includes('\n', offset)) break
     pieces.push(text.slice(cut.offset, offset))
@@ -69,10 +72,16 @@ function cutList(run: ListRun | undefined, text: string, pieceLength: number): R
   }
 }
 
+/** The head of the table that a text starts with, if it is of the plainest kind. */
+export function tableHead(text: string): string | undefined {
+  const [head, titles = '', rule = ''] = TABLE_HEAD.exec(text) ?? []
+  return titles.split('|').length === rule.split('|').length ? head : undefined
+}
+
 /** Only the plainest tables, in which every line starts with a bar, are cut. */
 function cutTable(run: Run | undefined, text: string, pieceLength: number): Run | undefined {
-  const [head, titles = '', rule = ''] = TABLE_HEAD.exec(text) ?? []
-  if (!head || titles.split('|').length !== rule.split('|').length) return run
+  const head = tableHead(text)
+  if (!head) return run
   const pieces = []
   let start = head.length
   let end = start

@@ -5,14 +5,16 @@ import { expect, test, vi } from 'vitest'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { BlockView } from './Blocks.tsx'
 import { leadingFence } from './fence.ts'
-import { resplit, unsplit, type Block } from './split-blocks.ts'
+import { caughtUp, pace } from './pace.ts'
+import { finish, openLength, resplit, unsplit, type Block } from './split-blocks.ts'
 
 vi.mock('../bridge.ts', () => ({}))
 vi.mock('../thread/context.ts', () => ({ useThread: () => ({}) }))
 
 const html = (block: Block) =>
   renderToStaticMarkup(createElement(BlockView, { block }))
-    .replaceAll('\n', '')
+    // Line ends count in code alone.
+    .replace(/(<pre.*?<\/pre>)|\n/gs, '$1')
     // The seams of a run. Its widths and numbers are checked in the window.
     .replace(/<\/?div[^>]*>/g, '')
     .replace(/<\/tbody>(<\/table><table>)?<tbody>|<\/ul><ul>|<\/ol><ol[^>]*>/g, '')
@@ -49,7 +51,7 @@ test('a streamed text reads the same in pieces as whole', () => {
     .map((lines) => lines.join('\n'))
   fc.assert(
     fc.property(texts, fc.integer({ min: 1, max: 12 }), (text, step) => {
-      expect(streamed(text, step).blocks.map(html).join('')).toBe(html(text))
+      expect(finish(streamed(text, step)).blocks.map(html).join('')).toBe(html(text))
     }),
     { seed: 1, numRuns: 300 },
   )
@@ -110,6 +112,71 @@ test.each([1, 7, 300, 5000])(
     }
   },
 )
+
+const drawn = (split) => finish(split).blocks.map(html).join('')
+
+test.each([
+  '**Sums:**\n| a | b |\n|-|-|\n| 1 | 2 |\n|-|-|\n| 3 |\nx',
+  'a\n:-:\n| b |\n|-|\n| 1 |\n',
+  'a\n| b | c |\n|-|\n| 1 |\n',
+  '1. a\n2. b\n   ```ts\n   c\n\n     \n   \td\n   ```\n3. e',
+  '- a\n\n  - ~~~\n    b\n\n\n   c\n',
+  '| a |\n|-|\n2. b\n\n3. c\n',
+  '- ```\n  a\n\n- ```\n  b\n\nc\n',
+  '[A]: b\n\nc\n\n[d]\n\n- [a]\n',
+  '[a] [^1]\n\n> [a]: b\n\n[^1]: c d',
+])('%j reads as it does whole at every prefix', (text) => {
+  let split = unsplit('')
+  for (const letter of text) {
+    split = resplit(split, split.text + letter, 1)
+    expect(drawn(split), JSON.stringify(split.text)).toBe(html(split.text))
+  }
+})
+
+test('so do fences in lists, tables under text and definitions, however they mix', () => {
+  const lines = fc.constantFrom(
+    ...['1. a\n   ```ts', '- b\n  ~~~', '   c', '   c', '     d', '  e', '', '', ' ', '   ```'],
+    ...['text', '| a |\n| - |', '| 1 |', '2. f', '   [x]: y', '[x]: y z', '[X]', '> q'],
+  )
+  const texts = fc.array(lines, { maxLength: 8, size: 'max' }).map((all) => all.join('\n'))
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 1, max: 12 }), (text, step) => {
+      expect(drawn(streamed(text, step, 1))).toBe(html(text))
+    }),
+    { seed: 1, numRuns: 100 },
+  )
+})
+
+test.each([
+  ['**Results:**\n| a | b |\n| - | - |\n', '| one | two |\n'],
+  ['1. Write:\n\n   ```ts\n', '   const a = 1\n\n'],
+  ['1. a\n   ```ts\n   [key: string]: 1\n   ```\n\n', 'Some words.\n\n'],
+  ['[INFO]: started\n\n', 'Some words.\n\n'],
+  ['', '[INFO]: it is up\n\n'],
+])('a long %j + %j does not stay open', (opening, line) => {
+  const text = opening + line.repeat(60)
+  const split = streamed(text, 31)
+  expect(openLength(split)).toBeLessThan(500)
+  expect(drawn(split)).toBe(html(text))
+})
+
+test.each([
+  ['- Files\n', `  - ${'name '.repeat(30)}\n`],
+  ['', `> ${'word '.repeat(30)}\n`],
+  ['', `${'word '.repeat(30)}\n`],
+  ['[a]\n\n[a]: b\n\n', `${'word '.repeat(30)}\n\n`],
+])('a long %j + %j is parsed less often as it grows, and loses nothing', (opening, line) => {
+  let text = opening + line.repeat(40)
+  let paced = { split: resplit(unsplit(''), text), held: '' }
+  const splits = new Set()
+  for (const chunk of line.repeat(8).match(/.{1,24}/gs)!) {
+    paced = pace(paced, (text += chunk), chunk)
+    expect(paced.split.text + paced.held).toBe(text)
+    splits.add(paced.split)
+  }
+  expect(splits.size).toBeOneOf([3, 4, 5])
+  expect(drawn(caughtUp(paced).split)).toBe(html(text))
+})
 
 test('only the last block stays open to change', () => {
   expect(streamed('One\n\n```\na\n\nb\n```\n\nTwo\nmore', 3).blocks).toEqual([

@@ -1,16 +1,18 @@
 import type { RootContent } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import { leadingFence } from './fence.ts'
-import { cutRun, type Run } from './runs.ts'
+import { isAnyUsed, labelsDefinedIn } from './definitions.ts'
+import { endsInUnclosedFence, leadingFence } from './fence.ts'
+import { enterFence, growFence, isInner, leaveFence, type InnerFence } from './inner-fence.ts'
+import { cutRun, PIECE_LENGTH, tableHead, type Run } from './runs.ts'
 
-/** Link and footnote definitions act across blocks. */
-const DEFINITION = /^ {0,3}\[[^\]\n]{1,200}\]:/m
+const TABLE_RULE = /\n[ \t|:]*-[ \t|:-]*\r?\n/
 const BLANK_LINE_BEFORE = /\n[ \t\r]*\n$/
 
 const startOf = ({ position }: RootContent): number => position?.start.offset ?? 0
 
 /** Whether no further text can join this block to the one before. */
 function standsApart(node: RootContent, previous: RootContent | undefined, text: string): boolean {
+  if (endsInUnclosedFence(previous, text)) return false
   const start = startOf(node)
   const before = text.slice(Math.max(0, start - 80), start)
   const firstLineIsWhole = text.includes('\n', start)
@@ -18,66 +20,105 @@ function standsApart(node: RootContent, previous: RootContent | undefined, text:
   const earlier = previous ? text.slice(startOf(previous), start) : ''
   const followsTitle = previous?.type === 'heading' && earlier.startsWith('#')
   // This parser takes a table for a paragraph, and a table ends in other ways.
+  const mayHideBlock =
+    previous?.type === 'paragraph' && TABLE_RULE.test(earlier) && /\n(\d|[ \t]+\S)/.test(earlier)
+  if (mayHideBlock) return false
   const listBreaksIn =
     node.type === 'list' && previous?.type === 'paragraph' && !earlier.includes('|')
   const breaksIn = before.endsWith('\n') && (followsTitle || listBreaksIn)
   return firstLineIsWhole && (isFence || breaksIn || BLANK_LINE_BEFORE.test(before))
 }
 
-/** Null if the text holds a definition, and so has to be read whole. */
-function splitTail(tail: string, lineEnded: boolean): string[] | null {
+/** Where a table breaks into a paragraph. Only the first rule can start one: the rest are its rows. */
+function tableWithin(node: RootContent, text: string): number[] {
+  if (node.type !== 'paragraph') return []
+  const source = text.slice(startOf(node), (node.position?.end.offset ?? 0) + 1)
+  const start = source.lastIndexOf('\n', source.search(TABLE_RULE) - 1) + 1
+  return start > 0 && tableHead(source.slice(start)) ? [startOf(node) + start] : []
+}
+
+function splitTail(tail: string, lineEnded: boolean): string[] {
   const fence = leadingFence(tail)
   if (fence && !fence.rest) return [tail]
-  if (fence) {
-    const after = splitTail(fence.rest, lineEnded)
-    return after && [tail.slice(0, -fence.rest.length), ...after]
-  }
+  if (fence) return [tail.slice(0, -fence.rest.length), ...splitTail(fence.rest, lineEnded)]
   // A block can only settle when a line ends.
-  if (!lineEnded && !DEFINITION.test(tail)) return [tail]
-  const nodes = fromMarkdown(tail).children
-  const sourceOf = (node: RootContent): string =>
-    tail.slice(startOf(node), node.position?.end.offset)
-  if (nodes.some((node) => node.type !== 'code' && DEFINITION.test(sourceOf(node)))) return null
-  const starts = [
-    0,
-    ...nodes
-      .slice(1)
-      .filter((node, before) => standsApart(node, nodes[before], tail))
-      .map(startOf),
-  ]
-  return starts.map((start, index) => tail.slice(start, starts[index + 1]))
+  if (!lineEnded) return [tail]
+  const starts = fromMarkdown(tail).children.flatMap((node, index, nodes) => [
+    ...(index > 0 && standsApart(node, nodes[index - 1], tail) ? [startOf(node)] : []),
+    ...tableWithin(node, tail),
+  ])
+  return [0, ...starts].map((start, index) => tail.slice(start, starts[index]))
 }
 
 /** A long list, table or fence is a run, so that only its last lines are read again. */
-export type Block = string | Run
+export type Block = string | Run | InnerFence
 
 /** A growing text, in pieces that read the same apart as together. Only the last can still change. */
 export interface Split {
   text: string
   blocks: Block[]
+  /** Those of its link definitions. Null once one is used, and the text has to be read whole. */
+  labels: ReadonlySet<string> | null
 }
 
-export const unsplit = (text: string): Split => ({ text, blocks: [text] })
+export const unsplit = (text: string): Split => ({ text, blocks: [text], labels: new Set() })
+
+const whole = (text: string): Split => ({ text, blocks: [text], labels: null })
+
+const openOf = (block: Block): string => (typeof block === 'string' ? block : block.open)
+
+/** How much the parser would read again for one more chunk. Open code goes past it. */
+export function openLength({ blocks }: Split): number {
+  const last = blocks.at(-1) ?? ''
+  if (isInner(last) || leadingFence(openOf(last))?.rest === '') return 0
+  return openOf(last).length
+}
+
+const withLabelsOf = (tail: string, known: ReadonlySet<string>): ReadonlySet<string> => {
+  const found = labelsDefinedIn(tail)
+  return found.length > 0 ? new Set([...known, ...found]) : known
+}
+
+/** For a text that has ended, whose last line may be a definition. */
+export function finish(split: Split): Split {
+  const last = split.blocks.at(-1) ?? ''
+  if (!split.labels || isInner(last)) return split
+  const tail = `${openOf(last)}\n`
+  return isAnyUsed(withLabelsOf(tail, split.labels), tail, split.text) ? whole(split.text) : split
+}
 
 /** Follows a change of the text, parsing only its last block if the text merely grew. */
 export function resplit(previous: Split, text: string, pieceLength?: number): Split {
   // `startsWith` compares a character at a time, which shows in a long text.
-  if (text.slice(0, previous.text.length) !== previous.text) return unsplit(text)
-  return extend(previous, text, text.slice(previous.text.length), pieceLength)
+  const from = text.slice(0, previous.text.length) === previous.text ? previous : unsplit('')
+  return extend(from, text, text.slice(from.text.length), pieceLength)
 }
 
-/** The same, where it is known that `text` is the earlier one and `added`. It never reads `text`. */
-export function extend(previous: Split, text: string, added: string, pieceLength?: number): Split {
+/** The same, where it is known that `text` is the earlier one and `added`. It seldom reads `text`. */
+export function extend(
+  previous: Split,
+  text: string,
+  added: string,
+  pieceLength = PIECE_LENGTH,
+): Split {
+  if (!previous.labels) return whole(text)
+  const earlier = previous.blocks.slice(0, -1)
+  let last = previous.blocks.at(-1) ?? ''
+  if (isInner(last)) {
+    const grown = growFence(last, added)
+    if (grown) return { ...previous, text, blocks: [...earlier, grown] }
+    last = leaveFence(last)
+  }
   const lineEnded = added.includes('\n')
-  const last = previous.blocks.at(-1) ?? ''
-  const pieces = splitTail((typeof last === 'string' ? last : last.open) + added, lineEnded)
-  if (!pieces) return unsplit(text)
-  const blocks = pieces.map((piece, index): Block => {
+  const tail = openOf(last) + added
+  const labels = lineEnded ? withLabelsOf(tail, previous.labels) : previous.labels
+  if (isAnyUsed(labels, tail, text)) return whole(text)
+  const blocks = splitTail(tail, lineEnded).map((piece, index, pieces): Block => {
     const block = index > 0 || typeof last === 'string' ? piece : { ...last, open: piece }
     const isClosed = index < pieces.length - 1
-    return lineEnded && !(isClosed && typeof block === 'string')
-      ? cutRun(block, pieceLength)
-      : block
+    if (!lineEnded || (isClosed && typeof block === 'string')) return block
+    const cut = cutRun(block, pieceLength)
+    return (!isClosed && openOf(cut).length >= pieceLength && enterFence(cut)) || cut
   })
-  return { text, blocks: [...previous.blocks.slice(0, -1), ...blocks] }
+  return { text, blocks: [...earlier, ...blocks], labels }
 }
