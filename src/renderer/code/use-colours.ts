@@ -5,6 +5,7 @@ import type { Highlighted, Highlighter } from './highlight.worker.ts'
 import type { ColouredLine } from './segments.ts'
 import { lazyWorker } from './worker-client.ts'
 
+/** For code in one piece. Code in pieces is part of a reply, which has a limit of its own. */
 const MAX_LENGTH = 100_000
 const NONE: ColouredLine[] = []
 
@@ -49,8 +50,8 @@ export function useColours(code: string | string[], labelOrPath: string): Colour
   const { value, error } = useLatest(
     useCallback(async () => {
       const pieces = typeof code === 'string' ? [code] : code
-      const length = pieces.reduce((sum, piece) => sum + piece.length, 0)
-      if (length === 0 || !labelOrPath || length > MAX_LENGTH) return NONE
+      const isTooLong = typeof code === 'string' && code.length > MAX_LENGTH
+      if (isTooLong || !labelOrPath || !pieces.some(Boolean)) return NONE
       latest.current = await colour(pieces, labelOrPath, latest.current)
       return latest.current.lines
     }, [code, labelOrPath]),
