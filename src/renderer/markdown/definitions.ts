@@ -1,5 +1,6 @@
 import type { Nodes } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
+import { TABLE_RULE } from './runs.ts'
 
 const BRACKETS = /\[((?:[^\\[\]]|\\.)+)\]/gs
 const FOOTNOTE = /^[ \t>]*\[\^[^\]\n]+\]:/m
@@ -23,6 +24,8 @@ function labelsUnder(node: Nodes, text: string): string[] {
     return node.children.flatMap((child) => labelsUnder(child, text))
   const source = text.slice(node.position?.start.offset, node.position?.end.offset)
   if (FOOTNOTE.test(source)) return [FOOTNOTES]
+  // This parser takes a table for a paragraph, and so misses what ends one.
+  if (TABLE_RULE.test(source)) return (source.match(/\[[^\]]+\]:/g) ?? []).flatMap(mentionsIn)
   return node.type === 'definition' ? mentionsIn(source).slice(0, 1) : []
 }
 

@@ -5,6 +5,7 @@ import { endsInUnclosedFence, leadingFence } from './fence.ts'
 
 export const PIECE_LENGTH = 400
 export const PIECE_LINES = 40
+export const TABLE_RULE = /\n[ \t|:]*-[ \t|:-]*\r?\n/
 const TABLE_HEAD = /^\n*(\|[^\n\\]*\|) *\n(\|(?: *:?-+:? *\|)+) *\n/
 
 /** A long block in pieces, each of which but the last is finished. */

@@ -123,6 +123,7 @@ test.each([
   '- a\n\n  - ~~~\n    b\n\n\n   c\n',
   '| a |\n|-|\n2. b\n\n3. c\n',
   '- ```\n  a\n\n- ```\n  b\n\nc\n',
+  '[a]\n\n| b |\n|-|\n\tc\n[a]: d\n',
   '[A]: b\n\nc\n\n[d]\n\n- [a]\n',
   '[a] [^1]\n\n> [a]: b\n\n[^1]: c d',
 ])('%j reads as it does whole at every prefix', (text) => {

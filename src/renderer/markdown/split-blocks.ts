@@ -3,9 +3,8 @@ import { fromMarkdown } from 'mdast-util-from-markdown'
 import { isAnyUsed, labelsDefinedIn } from './definitions.ts'
 import { endsInUnclosedFence, leadingFence } from './fence.ts'
 import { enterFence, growFence, isInner, leaveFence, type InnerFence } from './inner-fence.ts'
-import { cutRun, PIECE_LENGTH, tableHead, type Run } from './runs.ts'
+import { cutRun, PIECE_LENGTH, TABLE_RULE, tableHead, type Run } from './runs.ts'
 
-const TABLE_RULE = /\n[ \t|:]*-[ \t|:-]*\r?\n/
 const BLANK_LINE_BEFORE = /\n[ \t\r]*\n$/
 
 const startOf = ({ position }: RootContent): number => position?.start.offset ?? 0
