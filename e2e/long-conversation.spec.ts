@@ -180,6 +180,28 @@ test('a long reply streams in pieces, and reads as it does whole', async ({ bela
   await page.reload()
   await article.getByRole('button', { name: 'Show more' }).click()
   expect(await looks()).toEqual(streamed)
+
+  await test.step('what cannot be cut shows at once, and ends up formatted', async () => {
+    const next = liveText()
+    model.on('Go on', say(next.text))
+    await page.clock.install({ time: 0 })
+    await belay.send('Go on')
+    next.write(`1. Write:\n\n   \`\`\`ts\n${'   const a = 1\n'.repeat(50)}`)
+    await expect(article.locator('li pre span', { hasText: /^const$/ })).toHaveCount(50)
+    next.write('   const b = 2\n')
+    await expect(article.locator('li pre span', { hasText: /^const$/ })).toHaveCount(51)
+    next.write(`   \`\`\`\n\n${'> A line of a long quote\n'.repeat(200)}> Enough\n`)
+    await expect(article.locator('blockquote')).toContainText('Enough')
+
+    await page.clock.pauseAt(3_600_000)
+    next.write('> **Newest**\n')
+    await expect(article).toContainText('> **Newest**')
+    await page.clock.fastForward(1000)
+    await expect(article.locator('blockquote strong')).toHaveText('Newest')
+    next.write('> **Last**')
+    next.end()
+    await expect(article.locator('blockquote strong')).toHaveText(['Newest', 'Last'])
+  })
 })
 
 test('pages 50 MB of output, a 2 MB line and a 50,000-line diff', async ({ belay }) => {

@@ -1,6 +1,7 @@
 import { EventEmitter, on } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { say, ScriptedModel } from '../../src/main/testing/scripted-model.ts'
+import { GROWTH_PER_PARSE } from '../../src/renderer/markdown/pace.ts'
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts'
 import { median } from '../measure.ts'
 import { Content, TABLE_HEAD } from './content.ts'
@@ -17,8 +18,19 @@ const SHAPES = {
   list: ['', (content) => `${content.listItem()}\n`],
   table: [`${TABLE_HEAD}\n`, (content) => `${content.tableRow()}\n`],
   code: ['```ts\n', (content) => `${content.codeLine()}\n`],
+  'table under text': [`**Results:**\n${TABLE_HEAD}\n`, (content) => `${content.tableRow()}\n`],
+  'code in a list': ['1. Write this:\n\n   ```ts\n', (content) => `   ${content.codeLine()}\n`],
+  'after a definition': ['[INFO]: started\n\n', (content) => `${content.block()}\n\n`],
+  'nested list': ['- Files\n', (content) => `  ${content.listItem()}\n`],
+  quote: ['', (content) => `> ${content.sentence()}\n`],
+  paragraph: ['', (content) => `${content.sentence()}\n`],
 } satisfies Record<string, [string, (content: Content) => string]>
 type Shape = keyof typeof SHAPES
+
+/** The shapes of the `shapes` report. */
+export const SPECIAL_SHAPES = (Object.keys(SHAPES) as Shape[]).filter((shape) => shape !== 'mixed')
+/** These are parsed whole now and then, so a sample must go on until it has paid for that. */
+const PACED: Shape[] = ['nested list', 'quote', 'paragraph']
 
 function piecesOf(shape: Shape, length: number, seed: number): string {
   const content = new Content(seed)
@@ -31,6 +43,7 @@ const chunksOf = (text: string): string[] => text.match(new RegExp(`.{1,${CHUNK}
 
 interface Reply {
   thread: SeededThread
+  length: () => number
   write: (text: string) => void
   /** Resolves once the text is drawn. */
   draw: (text: string) => Promise<unknown>
@@ -80,7 +93,7 @@ class Replies {
       return this.#window.probe('streamed')
     }
     await draw('Here it is.\n\n')
-    return { thread: { ...thread, items: 0 }, write, draw }
+    return { thread: { ...thread, items: 0 }, length: () => length, write, draw }
   }
 }
 
@@ -110,13 +123,23 @@ async function rendererMs(window: Window): Promise<number> {
   return (metrics.find(({ name }) => name === 'ThreadTime')?.value ?? NaN) * 1000
 }
 
+/** Colours come late, and for all of a block at once. */
+async function untilColoured(window: Window): Promise<void> {
+  const expression = `document.querySelector('article[aria-busy=true] pre span') !== null`
+  type Found = { result: { value: boolean } }
+  for (const end = Date.now() + 120_000; Date.now() < end; await delay(100)) {
+    if ((await window.send<Found>('Runtime.evaluate', { expression })).result.value) return
+  }
+  throw new Error('The long code block got no colours, so it cannot be compared with a short one.')
+}
+
 interface StreamOptions {
   shape?: Shape
   length?: number
   samples?: number
 }
 
-/** Both sides get the same chunks, each once the one before is drawn. */
+/** Both sides start with the same chunks, each once the one before is drawn. */
 export function stream(
   seed: Seeded,
   { shape = 'mixed', length = 200_000, samples = 5 }: StreamOptions = {},
@@ -127,9 +150,13 @@ export function stream(
     await long.draw(SHAPES[shape][0] + piecesOf(shape, length, 1))
     let sample = 0
     const perChunk = async (reply: Reply): Promise<number> => {
-      const chunks = chunksOf(piecesOf(shape, CHUNK * CHUNKS_PER_SAMPLE, 100 + sample))
+      const untilParsed =
+        reply === long && PACED.includes(shape) ? reply.length() * GROWTH_PER_PARSE : 0
+      const size = Math.max(CHUNK * CHUNKS_PER_SAMPLE, untilParsed + CHUNK)
+      const chunks = chunksOf(piecesOf(shape, size, 100 + sample))
       await open(window, reply.thread, false)
       await window.probe('replyShows', 'Here it is.')
+      if (reply === long && SHAPES[shape][0].includes('```')) await untilColoured(window)
       await window.probe('atRest')
       const before = await rendererMs(window)
       for (const chunk of chunks) await reply.draw(chunk)
