@@ -6,7 +6,7 @@ import { find, idleCpu, importing, memory, opening, start } from './figures.ts'
 import { importPeakMemory } from './import.ts'
 import type { Figure } from './rig.ts'
 import { seeded } from './seed.ts'
-import { eightStreams, stream } from './streaming.ts'
+import { eightStreams, SPECIAL_SHAPES, stream } from './streaming.ts'
 
 const MB = 1_000_000
 
@@ -70,10 +70,10 @@ const REPORTS: Record<string, () => Promise<string>> = {
   },
   async shapes() {
     const rows = []
-    for (const shape of ['list', 'table', 'code'] as const) {
+    for (const shape of SPECIAL_SHAPES) {
       rows.push([shape, sides(await stream(await seeded(1), { shape, samples: 2 }))])
     }
-    return `stream, where the whole reply is one block\n${table(rows)}`
+    return `stream, for replies of special shapes\n${table(rows)}`
   },
 }
 
