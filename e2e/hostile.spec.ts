@@ -164,7 +164,7 @@ test('hostile text, names and diffs run nothing and load nothing', async ({
         Promise.all(urls.map((one) => session.defaultSession.fetch(one).then(() => one, String))),
       [url, 'belay://app/..%2fmain/index.js', 'belay://a/index.html'],
     )
-    expect(refusals.join()).toMatch(/BLOCKED_BY_CLIENT(.*FILE_NOT_FOUND){2}/)
+    expect(refusals.join()).toMatch(/NAME_NOT_RESOLVED(.*FILE_NOT_FOUND){2}/)
 
     expect(await page.evaluate(`open('${url}')`)).toBeNull()
     const leave = (action: string, event: string) =>

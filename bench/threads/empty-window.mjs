@@ -7,6 +7,7 @@ import { app, BrowserWindow, Menu } from 'electron'
 const library = join(dirname(process.execPath), 'libGLESv2.so')
 if (existsSync(`${library}.2`) && !existsSync(library)) app.disableHardwareAcceleration()
 app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=1 --heap-growing-percent=10')
+app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ^NOTFOUND')
 
 app.setPath('userData', process.env.BELAY_HOME ?? '')
 Menu.setApplicationMenu(null)

@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { enableCompileCache, flushCompileCache } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
@@ -6,7 +5,7 @@ import { app, ipcMain, Menu } from 'electron'
 import type { Reply } from '../../shared/contract/index.ts'
 import { CALL_CHANNEL, FIRST_SCREEN_CHANNEL } from '../../shared/ipc-channels.ts'
 import { SavedFirstScreen } from './first-screen.ts'
-import { isOwnUrl, registerPageScheme, servePage } from './page.ts'
+import { cutOffNetwork, isOwnUrl, registerPageScheme, servePage } from './page.ts'
 import type { Session } from './session.ts'
 import { createWindow, loadPage, reveal } from './window.ts'
 
@@ -33,7 +32,7 @@ function offerOnce(screen: string | null): void {
 
 /**
  * The page's process needs this thread at several steps of its start. So this file imports little, and
- * the engine loads while the page draws its saved first screen, or else while it reads its script.
+ * the engine loads while the page reads its script and draws its saved first screen.
  */
 async function open({ dataFolder, buildFolder }: DesktopOptions): Promise<Session> {
   await app.whenReady()
@@ -48,9 +47,8 @@ async function open({ dataFolder, buildFolder }: DesktopOptions): Promise<Sessio
   const firstScreen = new SavedFirstScreen({ dataFolder, page })
   const saved = firstScreen.take()
   // Given a folder, the window opens on a new thread there.
-  const shown = folder ? null : saved
-  offerOnce(shown)
-  await Promise.race([shown ? once(window.webContents, 'dom-ready') : pageAsked, loaded])
+  offerOnce(folder ? null : saved)
+  await Promise.race([pageAsked, loaded])
   const { startSession } = await import('./session.ts')
   return startSession({ dataFolder, folder, window, loading, firstScreen })
 }
@@ -75,6 +73,7 @@ export function runDesktop(options: DesktopOptions): void {
   // Electron would otherwise build a menu of its own first.
   Menu.setApplicationMenu(null)
   registerPageScheme()
+  cutOffNetwork()
   const opening = open(options).catch(async (error: unknown) =>
     (await import('./start-failure.ts')).failToStart(error),
   )

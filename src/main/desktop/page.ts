@@ -15,8 +15,15 @@ export const isOwnUrl = (url: string): boolean => url.split(/[?#]/)[0] === `${PA
 /** A worker doesn't inherit the policy in the page's tag, but takes that of its own script. */
 const WORKER_POLICY = { 'content-security-policy': "default-src 'none'; script-src 'self'" }
 
-/** The page's own scheme is left out, so that its files don't wait for an answer from here. */
-const NETWORK = ['http', 'https', 'ws', 'wss'].map((scheme) => `${scheme}://*/*`)
+/**
+ * A second wall, behind the content security policy: Chromium finds no host, not even by its number.
+ * A `webRequest` listener would do too, but makes each of the page's own files wait for this thread.
+ * Must run before the app is ready.
+ */
+export function cutOffNetwork(): void {
+  const exception = PAGE_URL.startsWith('http') ? `, EXCLUDE ${new URL(PAGE_URL).hostname}` : ''
+  app.commandLine.appendSwitch('host-resolver-rules', `MAP * ^NOTFOUND${exception}`)
+}
 
 /** Must run before the app is ready. */
 export function registerPageScheme(): void {
@@ -41,12 +48,7 @@ export function servePage(rendererFolder: string): Promise<void> {
   return asked.promise
 }
 
-/** A second wall, behind the content security policy. */
 function shutOff(pageSession: Session): void {
-  const developmentHost = PAGE_URL.startsWith('http') ? new URL(PAGE_URL).host : null
-  pageSession.webRequest.onBeforeRequest({ urls: NETWORK }, ({ url }, answer) =>
-    answer({ cancel: new URL(url).host !== developmentHost }),
-  )
   pageSession.on('will-download', (event) => event.preventDefault())
   pageSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false))
   pageSession.setPermissionCheckHandler(() => false)

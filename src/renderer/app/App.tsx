@@ -17,7 +17,7 @@ import { Announcer } from './Announcer.tsx'
 import styles from './App.module.css'
 import { useAppCommands } from './commands.ts'
 import { CurrentView } from './CurrentView.tsx'
-import { start } from './start.ts'
+import { hasStarted, start } from './start.ts'
 import { Toaster } from './Toaster.tsx'
 
 const BrowserLayer = lazy(async () => ({
@@ -39,7 +39,7 @@ export function App(): ReactElement {
 }
 
 function Window(): ReactElement {
-  const { value: ready, error, reload } = useLoad(start)
+  const { value: ready = hasStarted(), error, reload } = useLoad(start)
   return (
     <div className={styles.app}>
       <ErrorBoundary what="The window">

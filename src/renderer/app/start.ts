@@ -44,6 +44,10 @@ async function askEngine(): Promise<string | null> {
   return landing.threadId
 }
 
+let hasLanded = false
+
+export const hasStarted = (): boolean => hasLanded
+
 async function land(): Promise<true> {
   // Or all would be laid out twice. Without it, the system's font serves.
   const font = Promise.allSettled([document.fonts.load('1em "Inter Variable"')])
@@ -55,6 +59,7 @@ async function land(): Promise<true> {
   if (threadId && view.type === 'welcome') showThread(threadId)
   else reportView(view)
   settleSoon()
+  hasLanded = true
   return true
 }
 

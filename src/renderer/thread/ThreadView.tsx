@@ -1,4 +1,4 @@
-import { lazy, useMemo, type ReactElement } from 'react'
+import { lazy, useDeferredValue, useMemo, type ReactElement } from 'react'
 import { Composer } from '../composer/Composer.tsx'
 import { addToDraft } from '../composer/drafts.ts'
 import { focusMessageBox } from '../composer/focus.ts'
@@ -14,6 +14,7 @@ import { TerminalPane } from '../terminal/TerminalPane.tsx'
 import { TourGuide } from '../tour/TourGuide.tsx'
 import { useDevice } from '../ui/device.ts'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { useSettled } from '../ui/settled.ts'
 import { Split } from '../ui/Split.tsx'
 import { Failed, Loading } from '../ui/Status.tsx'
 import { FolderBar } from '../workspace/FolderBar.tsx'
@@ -57,13 +58,13 @@ function Columns(): ReactElement {
   useRescuedDrafts()
   const hasFolder = !useWorktree()?.gone
   const open = useInspector((inspector) => inspector.open)
+  // At a start, the message box comes first.
+  const hasContent = useDeferredValue(true, useSettled.getState())
   const Frame = useDevice(({ phone }) => phone) ? Sheet : Split
   const usual = (): number => Math.min(452, Math.round(window.innerWidth * 0.3))
   const inspector = (
     <div className={styles.inspector}>
-      <ErrorBoundary what="The inspector">
-        <Inspector />
-      </ErrorBoundary>
+      <ErrorBoundary what="The inspector">{hasContent && <Inspector />}</ErrorBoundary>
     </div>
   )
   return (
