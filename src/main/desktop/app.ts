@@ -50,7 +50,9 @@ async function open({ dataFolder, buildFolder }: DesktopOptions): Promise<Sessio
   offerOnce(folder ? null : saved)
   await Promise.race([pageAsked, loaded])
   const { startSession } = await import('./session.ts')
-  return startSession({ dataFolder, folder, window, loading, firstScreen })
+  const session = await startSession({ dataFolder, folder, window, loading, firstScreen })
+  // A page that draws its saved screen learns of another thread only by an event, so it must be listening.
+  return { ...session, reopen: (wanted) => void loaded.then(() => session.reopen(wanted)) }
 }
 
 /** conda-forge's runtime has none that Chromium can load, and would start its GPU process in vain. */
