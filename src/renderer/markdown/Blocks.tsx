@@ -33,7 +33,7 @@ const OuterBlock = memo(function OuterBlock({ block }: { block: string | Run }) 
 
 export const BlockView = memo(function BlockView({ block }: { block: Block }) {
   return (
-    <OpenFence value={isInner(block) ? block : undefined}>
+    <OpenFence fence={isInner(block) ? block : undefined}>
       <OuterBlock block={isInner(block) ? block.around : block} />
     </OpenFence>
   )
