@@ -34,10 +34,17 @@ export async function start(seed: Seeded, samples = 9): Promise<Figure> {
       return performance.now() - window.startedAt
     })
   const first = await inTurns(1, own, empty)
+  const ownUnsaved = (): Promise<number> => {
+    rig.forgetFirstScreen()
+    return own()
+  }
+  const usual = await inTurns(samples, own, empty)
+  const unsaved = await inTurns(samples, ownUnsaved, empty)
   const notes = [
     `The very first start, with no caches: ${ms(first.value)} / ${ms(first.baseline)}.`,
+    `With no saved first screen: ${ms(unsaved.value)} / ${ms(unsaved.baseline)}.`,
   ]
-  return { ...(await inTurns(samples, own, empty)), unit: 'ms', notes }
+  return { ...usual, unit: 'ms', notes }
 }
 
 export async function opening(seed: Seeded, samples = 9): Promise<Figure> {

@@ -54,6 +54,11 @@ export class Rig implements Disposable {
     return this.#with(join(import.meta.dirname, 'empty-window.mjs'), 'empty', use)
   }
 
+  /** The next start then asks the engine, as after a crash. */
+  forgetFirstScreen(): void {
+    rmSync(join(this.#root, 'data', 'window', 'first-screen'))
+  }
+
   [Symbol.dispose](): void {
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 })
   }
