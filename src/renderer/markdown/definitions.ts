@@ -1,6 +1,5 @@
 import type { Nodes } from 'mdast'
-import { fromMarkdown } from 'mdast-util-from-markdown'
-import { TABLE_RULE } from './runs.ts'
+import { parseBlocks } from './parse-blocks.ts'
 
 const BRACKETS = /\[((?:[^\\[\]]|\\.)+)\]/gs
 const FOOTNOTE = /^[ \t>]*\[\^[^\]\n]+\]:/m
@@ -24,15 +23,13 @@ function labelsUnder(node: Nodes, text: string): string[] {
     return node.children.flatMap((child) => labelsUnder(child, text))
   const source = text.slice(node.position?.start.offset, node.position?.end.offset)
   if (FOOTNOTE.test(source)) return [FOOTNOTES]
-  // This parser takes a table for a paragraph, and so misses what ends one.
-  if (TABLE_RULE.test(source)) return (source.match(/\[[^\]]+\]:/g) ?? []).flatMap(mentionsIn)
   return node.type === 'definition' ? mentionsIn(source).slice(0, 1) : []
 }
 
 /** What a text defines in its whole lines. An unfinished `[INFO]: server` may yet become prose. */
 export function labelsDefinedIn(text: string): string[] {
   const lines = text.slice(0, text.lastIndexOf('\n') + 1)
-  return lines.includes(']:') ? labelsUnder(fromMarkdown(lines), lines) : []
+  return lines.includes(']:') ? labelsUnder(parseBlocks(lines), lines) : []
 }
 
 /** Whether a definition may act across blocks, now that `text` ends in `tail`. An unused one can't. */

@@ -17,10 +17,10 @@ export function leadingFence(text: string): Fence | null {
   // From the opening's own line end, so that every line follows one.
   const body = text.slice(opening[0].length - 1)
   const closing = new RegExp(`\\n {0,3}${opening[1] ?? opening[3]}+[ \\t\\r]*(?:\\n|$)`).exec(body)
-  if (!closing) return { label, code: body.slice(1).replace(/\n$/, ''), rest: '' }
+  if (!closing) return { label, code: body.slice(1).replace(/(\r\n?|\n)$/, ''), rest: '' }
   return {
     label,
-    code: body.slice(1, closing.index),
+    code: body.slice(1, closing.index).replace(/\r$/, ''),
     rest: body.slice(closing.index + closing[0].length),
   }
 }

@@ -1,6 +1,6 @@
-import { fromMarkdown } from 'mdast-util-from-markdown'
 import { inGroups } from '../code/groups.ts'
 import { lastInLists } from './fence.ts'
+import { parseBlocks } from './parse-blocks.ts'
 import { PIECE_LINES, type Run } from './runs.ts'
 
 /** Holds the code's place in the block around it. No text can know it. */
@@ -51,7 +51,7 @@ export function enterFence(block: string | Run): InnerFence | undefined {
   if (typeof block !== 'string' && block.type !== 'list') return undefined
   const text = typeof block === 'string' ? block : block.open
   if (!/ (```|~~~)/.test(text)) return undefined
-  const code = lastInLists(fromMarkdown(text))
+  const code = lastInLists(parseBlocks(text))
   if (code?.type !== 'code' || !code.position) return undefined
   const { offset = 0 } = code.position.start
   const before = text.slice(text.lastIndexOf('\n', offset) + 1, offset)

@@ -1,11 +1,10 @@
 import type { List } from 'mdast'
-import { fromMarkdown } from 'mdast-util-from-markdown'
 import { inGroups } from '../code/groups.ts'
 import { endsInUnclosedFence, leadingFence } from './fence.ts'
+import { parseBlocks } from './parse-blocks.ts'
 
 export const PIECE_LENGTH = 400
 export const PIECE_LINES = 40
-export const TABLE_RULE = /\n[ \t|:]*-[ \t|:-]*\r?\n/
 const TABLE_HEAD = /^\n*(\|[^\n\\]*\|) *\n(\|(?: *:?-+:? *\|)+) *\n/
 
 /** A long block in pieces, each of which but the last is finished. */
@@ -46,7 +45,7 @@ const isLoose = ({ children }: List, count: number): boolean =>
 function cutList(run: ListRun | undefined, text: string, pieceLength: number): Run | undefined {
   // One long item has nowhere to be cut.
   if (!run && !/\n[-+*\d]/.test(text.trimStart())) return undefined
-  const [list] = fromMarkdown(text).children
+  const [list] = parseBlocks(text).children
   if (list?.type !== 'list') return run
   const firstStarts = run ? run.starts : list.ordered ? [list.start ?? 1] : undefined
   const pieces = []

@@ -3,6 +3,7 @@ import { createElement } from 'react'
 import { renderToStaticMarkup } from 'react-dom/server'
 import { expect, test, vi } from 'vitest'
 import { fromMarkdown } from 'mdast-util-from-markdown'
+import { fuzz } from '../../main/testing/fuzz.ts'
 import { BlockView } from './Blocks.tsx'
 import { leadingFence } from './fence.ts'
 import { caughtUp, pace } from './pace.ts'
@@ -11,13 +12,18 @@ import { finish, openLength, resplit, unsplit, type Block } from './split-blocks
 vi.mock('../bridge.ts', () => ({}))
 vi.mock('../thread/context.ts', () => ({ useThread: () => ({}) }))
 
+const LIST_SEAMS = /<\/ul><ul>|<\/ol><ol[^>]*>/g
+
 const html = (block: Block) =>
   renderToStaticMarkup(createElement(BlockView, { block }))
     // Line ends count in code alone.
     .replace(/(<pre.*?<\/pre>)|\n/gs, '$1')
+    // No style uses it.
+    .replaceAll(' class="contains-task-list"', '')
     // The seams of a run. Its widths and numbers are checked in the window.
     .replace(/<\/?div[^>]*>/g, '')
-    .replace(/<\/tbody>(<\/table><table>)?<tbody>|<\/ul><ul>|<\/ol><ol[^>]*>/g, '')
+    .replace(/<\/tbody>(<\/table><table>)?<tbody>/g, '')
+    .replace(LIST_SEAMS, '')
 
 const streamed = (text: string, step: number, pieceLength?: number) =>
   (text.match(new RegExp(`.{1,${step}}`, 'gs')) ?? []).reduce(
@@ -126,6 +132,9 @@ test.each([
   '[a]\n\n| b |\n|-|\n\tc\n[a]: d\n',
   '[A]: b\n\nc\n\n[d]\n\n- [a]\n',
   '[a] [^1]\n\n> [a]: b\n\n[^1]: c d',
+  '1. a\n   | b |\n   |-|\nc\n2. d\n3. e\n',
+  '- a\n- b\n\n- c',
+  '\ta\n\n2. b\n',
 ])('%j reads as it does whole at every prefix', (text) => {
   let split = unsplit('')
   for (const letter of text) {
@@ -145,6 +154,31 @@ test('so do fences in lists, tables under text and definitions, however they mix
       expect(drawn(streamed(text, step, 1))).toBe(html(text))
     }),
     { seed: 1, numRuns: 100 },
+  )
+})
+
+test('and so does any mix of blocks, however its last line ends', () => {
+  const lines = fc.constantFrom(
+    ...LINES,
+    ...[
+      '- item',
+      '- item',
+      '* other',
+      '- [ ] task',
+      '-',
+      '  - nested',
+      '3) three',
+      '   inside',
+      ' ',
+    ],
+    ...['  | a |\n  | - |', '   | a |\n   |-|', '> | a |\n> |-|', 'a | b\n- | -', 'a | b\n:- | -'],
+    ...['| 1 |', '|-|', '  | 1 |', '===', '    code', '\tcode', '   ```', '  ~~~', '>', '> - item'],
+    ...['<div>', '</div>', '<!--', '-->', '[^1]', '[^1]: note', '"title"', '**bold', 'on**', 'a\r'],
+  )
+  const texts = fc.array(lines, { maxLength: 10, size: 'max' }).map((all) => all.join('\n'))
+  return fuzz(fc.tuple(texts, fc.integer({ min: 1, max: 12 })), 150, ([text, step]) =>
+    // Two lists in a row look like a seam.
+    expect(drawn(streamed(text, step, 1)).replace(LIST_SEAMS, '')).toBe(html(text)),
   )
 })
 
@@ -200,6 +234,8 @@ test.each([
   '````\n```\nb',
   '~~~sh\n\nb\n\n  ~~~~ \nc',
   '```\nb\n    ```\n',
+  '```\nb\r\n```',
+  '```\nb\r\n',
 ])('the fence %j is read as the parser reads it', (text) => {
   const { lang, value }: any = fromMarkdown(text).children[0]
   expect(leadingFence(text)).toMatchObject({ label: lang ?? '', code: value })

@@ -1,9 +1,9 @@
 import type { RootContent } from 'mdast'
-import { fromMarkdown } from 'mdast-util-from-markdown'
 import { isAnyUsed, labelsDefinedIn } from './definitions.ts'
 import { endsInUnclosedFence, leadingFence } from './fence.ts'
 import { enterFence, growFence, isInner, leaveFence, type InnerFence } from './inner-fence.ts'
-import { cutRun, PIECE_LENGTH, TABLE_RULE, tableHead, type Run } from './runs.ts'
+import { parseBlocks } from './parse-blocks.ts'
+import { cutRun, PIECE_LENGTH, tableHead, type Run } from './runs.ts'
 
 const BLANK_LINE_BEFORE = /\n[ \t\r]*\n$/
 
@@ -13,27 +13,19 @@ const startOf = ({ position }: RootContent): number => position?.start.offset ??
 function standsApart(node: RootContent, previous: RootContent | undefined, text: string): boolean {
   if (endsInUnclosedFence(previous, text)) return false
   const start = startOf(node)
+  // After indented code, the parser takes some lists for text.
+  const followsCode = previous?.type === 'code' && node.type !== 'list'
+  if (followsCode && /[-+*\d]/.test(text.charAt(start))) return false
   const before = text.slice(Math.max(0, start - 80), start)
   const firstLineIsWhole = text.includes('\n', start)
   const isFence = node.type === 'code' && before.endsWith('\n') && /[`~]/.test(text.charAt(start))
   const earlier = previous ? text.slice(startOf(previous), start) : ''
   const followsTitle = previous?.type === 'heading' && earlier.startsWith('#')
-  // This parser takes a table for a paragraph, and a table ends in other ways.
-  const mayHideBlock =
-    previous?.type === 'paragraph' && TABLE_RULE.test(earlier) && /\n(\d|[ \t]+\S)/.test(earlier)
-  if (mayHideBlock) return false
-  const listBreaksIn =
-    node.type === 'list' && previous?.type === 'paragraph' && !earlier.includes('|')
-  const breaksIn = before.endsWith('\n') && (followsTitle || listBreaksIn)
+  const startsListOrTable =
+    node.type === 'list' || (node.type === 'table' && tableHead(text.slice(start)) !== undefined)
+  const breaksIn =
+    before.endsWith('\n') && (followsTitle || (previous?.type === 'paragraph' && startsListOrTable))
   return firstLineIsWhole && (isFence || breaksIn || BLANK_LINE_BEFORE.test(before))
-}
-
-/** Where a table breaks into a paragraph. Only the first rule can start one: the rest are its rows. */
-function tableWithin(node: RootContent, text: string): number[] {
-  if (node.type !== 'paragraph') return []
-  const source = text.slice(startOf(node), (node.position?.end.offset ?? 0) + 1)
-  const start = source.lastIndexOf('\n', source.search(TABLE_RULE) - 1) + 1
-  return start > 0 && tableHead(source.slice(start)) ? [startOf(node) + start] : []
 }
 
 function splitTail(tail: string, lineEnded: boolean): string[] {
@@ -42,10 +34,9 @@ function splitTail(tail: string, lineEnded: boolean): string[] {
   if (fence) return [tail.slice(0, -fence.rest.length), ...splitTail(fence.rest, lineEnded)]
   // A block can only settle when a line ends.
   if (!lineEnded) return [tail]
-  const starts = fromMarkdown(tail).children.flatMap((node, index, nodes) => [
-    ...(index > 0 && standsApart(node, nodes[index - 1], tail) ? [startOf(node)] : []),
-    ...tableWithin(node, tail),
-  ])
+  const starts = parseBlocks(tail)
+    .children.filter((node, index, nodes) => index > 0 && standsApart(node, nodes[index - 1], tail))
+    .map(startOf)
   return [0, ...starts].map((start, index) => tail.slice(start, starts[index]))
 }
 
@@ -78,12 +69,14 @@ const withLabelsOf = (tail: string, known: ReadonlySet<string>): ReadonlySet<str
   return found.length > 0 ? new Set([...known, ...found]) : known
 }
 
-/** For a text that has ended, whose last line may be a definition. */
+/** For a text that has ended, whose last line may be a definition, or make a list loose. */
 export function finish(split: Split): Split {
   const last = split.blocks.at(-1) ?? ''
   if (!split.labels || isInner(last)) return split
   const tail = `${openOf(last)}\n`
-  return isAnyUsed(withLabelsOf(tail, split.labels), tail, split.text) ? whole(split.text) : split
+  if (isAnyUsed(withLabelsOf(tail, split.labels), tail, split.text)) return whole(split.text)
+  if (typeof last === 'string' || last.type !== 'list') return split
+  return { ...split, blocks: [...split.blocks.slice(0, -1), cutRun(last, Infinity)] }
 }
 
 /** Follows a change of the text, parsing only its last block if the text merely grew. */
