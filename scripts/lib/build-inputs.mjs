@@ -4,7 +4,12 @@ import { join } from 'node:path'
 import { root } from './run.mjs'
 
 const FOLDERS = ['src', 'resources', join('scripts', 'vite')]
-const FILES = ['package.json', 'package-lock.json', 'electron.vite.config.ts', 'tsconfig.base.json']
+const FILES = [
+  'package.json',
+  'package-lock.json',
+  'electron.vite.config.ts',
+  ...['', '.base', '.node', '.preload', '.web'].map((part) => `tsconfig${part}.json`),
+]
 
 /** A digest of all that a build is made from. */
 export function digestOfInputs() {

@@ -39,6 +39,8 @@ export function electronVite(args) {
   run(process.execPath, [inModules('electron-vite', 'bin', 'electron-vite.js'), ...args])
 }
 
+const ENTRIES = ['main/index.js', 'main/cli.js', 'preload/index.cjs', 'renderer/index.html']
+
 /**
  * Leaves a build alone that is up to date: a running Belay goes on loading its parts from there.
  * @param {string} [folder]
@@ -47,7 +49,9 @@ export function build(folder = 'out') {
   // Any other build empties this folder.
   const stamp = resolve(root, folder, 'main', 'inputs.sha256')
   const digest = digestOfInputs()
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
+  const isWhole = [stamp, ...ENTRIES].every((file) => existsSync(resolve(root, folder, file)))
+  if (isWhole && readFileSync(stamp, 'utf8') === digest) return
   electronVite(['build', '--logLevel', 'warn', '--outDir', folder])
-  writeFileSync(stamp, digest)
+  // Sources that changed meanwhile may be half in it.
+  if (digestOfInputs() === digest) writeFileSync(stamp, digest)
 }
