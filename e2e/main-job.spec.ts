@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync, truncateSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { actInMain, lookInMain } from './support/main-process.ts'
 import { bytesOf, expect, gate, git, proposePlan, say, test, think, tool } from './support/test.ts'
@@ -147,8 +148,10 @@ test('a thread from first message to restore, restart and on', async ({
     expect(bytesOf(belay.path('.git'))).toEqual(gitBefore)
   })
 
-  await test.step('restart and go on', async () => {
+  await test.step('restart, with the saved first screen cut short, and go on', async () => {
     await belay.quit()
+    const saved = join(belay.data, 'window', 'first-screen')
+    truncateSync(saved, statSync(saved).size - 10)
     await belay.launch({ folder: null })
     await expect(belay.page.getByText('Fields with commas are now quoted')).toBeVisible()
     model.on('Where are we', say('Back at the start.'))

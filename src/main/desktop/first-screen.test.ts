@@ -7,14 +7,17 @@ import { SavedFirstScreen } from './first-screen.ts'
 
 const SCREEN: any = { workspace: { home: 'two\nlines' } }
 
-async function afterQuit(reading = Promise.resolve(SCREEN)) {
+async function afterQuit(reading = Promise.resolve(SCREEN), rebuiltWhileOpen = false) {
   const dataFolder = tempFolder({ 'window/index.html': 'one build' })
   const page = join(dataFolder, 'window/index.html')
   const open = () => openStore(join(dataFolder, 'belay.db'))
   const { db } = open()
-  const saved = new SavedFirstScreen({ dataFolder, page })
+  const start = () => new SavedFirstScreen({ dataFolder, page })
+  const saved = start()
+  const rebuild = () => writeFileSync(page, 'another build')
+  if (rebuiltWhileOpen) rebuild()
   await saved.saveAround(reading, async () => db.close())
-  return { saved, page, open }
+  return { saved, start, rebuild, open }
 }
 
 test('the first screen is given once, so a thread that hangs the app is not shown again', async () => {
@@ -38,11 +41,14 @@ test('it is not given once the database has changed', async () => {
   expect(saved.take()).toBeNull()
 })
 
-test('it is not given to another build', async () => {
-  const { saved, page } = await afterQuit()
-  writeFileSync(page, 'another build')
-  expect(saved.take()).toBeNull()
-})
+test.each([false, true])(
+  'it is not given to another build (made before the quit: %s)',
+  async (before) => {
+    const { start, rebuild } = await afterQuit(undefined, before)
+    rebuild()
+    expect(start().take()).toBeNull()
+  },
+)
 
 test("a screen that can't be read is warned of, and the database still closes", async () => {
   const warn = vi.spyOn(console, 'warn')

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { isMissing } from '../../shared/errors.ts'
 import type { FirstScreen } from '../../shared/first-screen.ts'
-import { databaseFileOf } from '../engine/data-folder.ts'
+import { databaseFileOf, firstScreenFileOf } from '../engine/data-folder.ts'
 
 interface Places {
   dataFolder: string
@@ -20,12 +19,14 @@ const warnUnsaved = (error: unknown): void =>
 export class SavedFirstScreen {
   readonly #database: string
   readonly #file: string
-  readonly #page: string
+  /** Read at the start: by the quit, another build may have taken its place. */
+  readonly #page: string | null
 
   constructor({ dataFolder, page }: Places) {
     this.#database = databaseFileOf(dataFolder)
-    this.#file = join(dataFolder, 'window', 'first-screen')
-    this.#page = page
+    this.#file = firstScreenFileOf(dataFolder)
+    // With hot reload there may be no built page.
+    this.#page = existsSync(page) ? readFileSync(page, 'utf8') : null
   }
 
   /** The screen is read before `close`, which closes the database, and saved after it. */
@@ -62,6 +63,6 @@ export class SavedFirstScreen {
 
   #stamp(): string {
     const { ino, size, mtimeMs } = statSync(this.#database)
-    return JSON.stringify([ino, size, mtimeMs, readFileSync(this.#page, 'utf8')])
+    return JSON.stringify([ino, size, mtimeMs, this.#page])
   }
 }

@@ -17,6 +17,9 @@ export function dataFolderFor(env: NodeJS.ProcessEnv): string {
 
 export const databaseFileOf = (dataFolder: string): string => join(dataFolder, 'belay.db')
 
+export const firstScreenFileOf = (dataFolder: string): string =>
+  join(dataFolder, 'window', 'first-screen')
+
 /** Holds the lock and the socket. */
 export const runFolderOf = (dataFolder: string): string => join(dataFolder, 'run')
 

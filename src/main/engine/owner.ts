@@ -1,5 +1,7 @@
+import { rmSync } from 'node:fs'
 import { engineCalls } from '../../shared/contract/index.ts'
 import { messageOf } from '../../shared/errors.ts'
+import { firstScreenFileOf } from './data-folder.ts'
 import { createDispatch } from './dispatch.ts'
 import { startEngine, type Engine } from './engine.ts'
 import { waitForLock, type Lock } from './lock.ts'
@@ -23,7 +25,12 @@ export async function startOwner(
   options: OwnerOptions,
 ): Promise<{ engine: Engine; server: SocketServer }> {
   const { dataFolder, env, kind, lock, keychain, afterLeaving } = options
-  const engine = await startEngine(dataFolder, env, keychain).catch((error: unknown) => {
+  const start = async (): Promise<Engine> => {
+    // It would keep the text of a thread that is deleted now.
+    if (kind !== 'window') rmSync(firstScreenFileOf(dataFolder), { force: true })
+    return startEngine(dataFolder, env, keychain)
+  }
+  const engine = await start().catch((error: unknown) => {
     lock.release()
     throw error
   })

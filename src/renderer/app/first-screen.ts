@@ -9,11 +9,21 @@ declare global {
   }
 }
 
+function parseScreen(text: string): FirstScreen | null {
+  try {
+    return JSON.parse(text) as FirstScreen
+  } catch (error) {
+    console.warn('The saved first screen is damaged, so the engine is asked instead:', error)
+    return null
+  }
+}
+
 /** Fills the stores with what the window showed at the last quit. Returns its thread, if there is one. */
 export async function adoptSavedScreen(): Promise<string | null> {
   const text = await window.savedFirstScreen?.()
-  if (!text) return null
-  const { workspace, thread } = JSON.parse(text) as FirstScreen
+  const screen = text ? parseScreen(text) : null
+  if (!screen) return null
+  const { workspace, thread } = screen
   adoptWorkspace(workspace)
   adoptPeek(thread)
   return thread.state.threadId
