@@ -61,11 +61,14 @@ export class LiveOutput {
     this.#look()
   }
 
+  /** Of the files that a command is given, the first that opens is read. */
   follow(callId: string, path: string): void {
     const command = this.#commands.get(callId)
-    if (!command || command.tail) return
+    if (!command) return
     this.#claimed.add(basename(path))
-    command.tail = FileTail.open(path, (text) => this.#onText(callId, text)).catch(() => null)
+    const open = (): Promise<FileTail | null> =>
+      FileTail.open(path, (text) => this.#onText(callId, text)).catch(() => null)
+    command.tail = command.tail?.then((tail) => tail ?? open()) ?? open()
   }
 
   /** Reads to the end. False if the command's file was never followed. */
