@@ -22,7 +22,7 @@ export function createFolderCare(
   const watchers = new Map<string, FSWatcher>()
   /** A look at a dead network disk may never end, so none is begun beside it. */
   const looking = new Set<string>()
-  /** Asked for during a look, whose answer may be from before the cause. */
+  /** Asked for or changed during a look, whose answer may be from before that. */
   const lookAgain = new Map<string, Project>()
   /** The end of the last work that was asked for on each folder. */
   const mending = new Map<string, Promise<unknown>>()
@@ -72,6 +72,7 @@ export function createFolderCare(
     if (name === 'project.deleted') unwatch(payload.projectId)
     if (name !== 'project.changed') return
     const { id, folder, trouble, worktree, removedAt } = payload
+    if (looking.has(id)) lookAgain.set(id, payload)
     unwatch(id)
     if (trouble === 'missing' && removedAt === null) awaitReturn(payload)
     if (isLost(payload) || worktree?.gone) {

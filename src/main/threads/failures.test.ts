@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { claudeCode } from '../agents/claude/index.ts'
@@ -142,11 +143,12 @@ test("when the agent's saved session is gone, a fresh start is offered", async (
   expect(app.model.requests.at(-1)!.text).not.toContain('old days')
 })
 
-test('a project folder that has vanished is named', async () => {
+test('a project folder that has vanished is named, and works as soon as it is back', async () => {
   const app = await TestEngine.start()
   rmSync(app.folder, { recursive: true })
   await expect(app.send('Hello')).rejects.toThrow(`The folder ${app.folder} is gone`)
-  mkdirSync(app.folder)
+  // This blocks, so a look that has begun finds nothing, and says so only after the next message.
+  execFileSync('mkdir', [app.folder])
   await app.turn('Hello')
   expect(await app.items('turn-end')).toMatchObject([{ outcome: 'done' }])
 })
