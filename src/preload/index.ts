@@ -33,8 +33,8 @@ function prepareFirstDraw(): void {
   contextBridge.exposeInMainWorld('savedFirstScreen', () => saved)
   // The first use of each waits for main.
   for (const storage of [localStorage, sessionStorage]) storage.key(0)
-  // The first use of each reads the locale's data, which is best done while the page's script is fetched.
-  const loadLocale = (): unknown => ['a'.localeCompare('B'), Number(0).toLocaleString()]
+  // The first comparison reads the locale's data, which is best done while the page's script is fetched.
+  const loadLocale = (): unknown => 'a'.localeCompare('B')
   document.addEventListener('readystatechange', loadLocale, { once: true })
 }
 

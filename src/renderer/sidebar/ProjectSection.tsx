@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react'
+import { formatCount } from '../../shared/format.ts'
 import type { Project, ThreadSummary } from '../../shared/workspace.ts'
 import { createKept } from '../ui/storage.ts'
 import { FolderLine } from '../workspace/FolderLine.tsx'
@@ -42,7 +43,7 @@ export function ProjectSection(props: ThreadsProps & { project: Project }): Reac
               className={styles.more}
               onClick={() => setArchiveOpen(!archiveOpen)}
             >
-              {archiveOpen ? 'Hide' : 'Show'} {archived.length.toLocaleString()} archived
+              {archiveOpen ? 'Hide' : 'Show'} {formatCount(archived.length)} archived
             </button>
           )}
           {archiveOpen && <Threads label="Archived threads" threads={archived} {...shared} />}
@@ -78,7 +79,7 @@ function Threads(props: ThreadsProps & { label: string }): ReactElement | null {
           className={styles.more}
           onClick={() => setLimit(limit + Math.max(PAGE, limit))}
         >
-          Show older ({hidden.toLocaleString()})
+          Show older ({formatCount(hidden)})
         </button>
       )}
     </>
