@@ -106,7 +106,7 @@ function openWindow(belay, own) {
   else run('xvfb-run', ['-a', process.execPath, ...args])
 }
 
-await main(() => {
+await main(async () => {
   try {
     const ways = process.argv.length > 2 ? process.argv.slice(2) : WAYS
     const unknown = ways.find((way) => !WAYS.includes(way))
@@ -124,10 +124,10 @@ await main(() => {
       }
       const belay = install(folder, source, way.endsWith('global'))
       openWindow(belay, use(folder, belay))
-      fs.rmSync(folder, { recursive: true, maxRetries: 5 })
+      await fs.promises.rm(folder, { recursive: true, maxRetries: 5 })
       console.log(`✓ ${way}`)
     }
   } finally {
-    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })
+    await fs.promises.rm(scratch, { recursive: true, force: true, maxRetries: 5 })
   }
 })

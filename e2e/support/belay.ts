@@ -1,5 +1,6 @@
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { _electron, expect, type ElectronApplication, type Page } from '@playwright/test'
@@ -173,6 +174,7 @@ export class Belay {
 
   async dispose() {
     await this.quit()
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 })
+    // Chromium's helpers write on for a moment, and Node 20's `rmSync` never looks for new files.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 })
   }
 }
