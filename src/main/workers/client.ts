@@ -8,6 +8,7 @@ export class WorkerClient<Api extends WorkerApi> {
   readonly #resourceLimits: ResourceLimits | undefined
   readonly #pending = new Map<number, PromiseWithResolvers<unknown>>()
   #worker: Worker | undefined
+  #booted: Promise<unknown> | undefined
   #nextId = 0
 
   constructor(path: string, workerData?: unknown, resourceLimits?: ResourceLimits) {
@@ -30,7 +31,10 @@ export class WorkerClient<Api extends WorkerApi> {
   }
 
   async close(): Promise<void> {
-    await this.#worker?.terminate()
+    const worker = this.#worker
+    // Electron writes an error to stderr for a worker that is ended while it boots.
+    await this.#booted
+    await worker?.terminate()
   }
 
   #start(): Worker {
@@ -38,6 +42,7 @@ export class WorkerClient<Api extends WorkerApi> {
       workerData: this.#workerData,
       resourceLimits: this.#resourceLimits,
     })
+    this.#booted = new Promise((resolve) => worker.once('online', resolve).once('exit', resolve))
     let crash: unknown
     worker.on('message', (reply: WorkerReply) => {
       const pending = this.#pending.get(reply.id)
