@@ -21,17 +21,24 @@ export function createFolderCare(
   const { store, events } = context
   const watchers = new Map<string, FSWatcher>()
   /** A look at a dead network disk may never end, so none is begun beside it. */
-  const looking = new Set<string>()
+  const looking = new Map<string, Promise<void>>()
   /** Asked for or changed during a look, whose answer may be from before that. */
   const lookAgain = new Map<string, Project>()
   /** The end of the last work that was asked for on each folder. */
   const mending = new Map<string, Promise<unknown>>()
   let isClosed = false
 
-  async function look(project: Project): Promise<void> {
+  /** Resolves once an answer that is newer than the call has been noted. */
+  function look(project: Project): Promise<void> {
+    const underWay = looking.get(project.id)
+    if (underWay) lookAgain.set(project.id, project)
+    const done = underWay ?? lookNow(project)
+    looking.set(project.id, done)
+    return done
+  }
+
+  async function lookNow(project: Project): Promise<void> {
     const { id, folder } = project
-    if (looking.has(id)) return void lookAgain.set(id, project)
-    looking.add(id)
     const trouble = await troubleWith(folder).finally(() => looking.delete(id))
     const next = lookAgain.get(id)
     lookAgain.delete(id)

@@ -1,4 +1,5 @@
 import { renameSync, rmSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
 import { builtinKit } from '../agents/builtin/testing/kit.ts'
 import { TestEngine } from '../testing/engine.ts'
@@ -18,14 +19,16 @@ function duringLook(act: () => unknown) {
   })
 }
 
-test('a look that is asked for during another follows it', async () => {
+test('a look that is asked for during another follows it, and is waited for', async () => {
   const app = await start()
+  let afterSecond
   duringLook(() => {
     rmSync(app.folder, { recursive: true })
-    return app.call('projects.check')
+    afterSecond = app.call('projects.check').then(() => troubleOf(app))
+    return setImmediate()
   })
   await app.call('projects.check')
-  expect(troubleOf(app)).toBe('missing')
+  expect([troubleOf(app), await afterSecond]).toEqual(['missing', 'missing'])
 })
 
 test('a folder that returns before it is watched for is found', async () => {
