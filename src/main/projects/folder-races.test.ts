@@ -21,7 +21,7 @@ function duringLook(act: () => unknown) {
 
 test('a look that is asked for during another follows it, and is waited for', async () => {
   const app = await start()
-  let afterSecond
+  let afterSecond: Promise<unknown> | undefined
   duringLook(() => {
     rmSync(app.folder, { recursive: true })
     afterSecond = app.call('projects.check').then(() => troubleOf(app))
